@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { returns, type CallOf } from '../command';
+import type { Reply } from '../problems';
+
+export interface DesktopState {
+  revision: number;
+  platform: string;
+  /** The system's language tag. */
+  locale: string;
+  startAtLogin: boolean;
+  /** The `doforu` command for terminals. Absent when the app runs from source. */
+  command?: { path: string; installed: boolean; onPath: boolean };
+  /** Absent when no feed is configured. */
+  update?: { state: 'idle' | 'checking' | 'downloading' | 'ready' | 'failed'; version?: string };
+  /** Where the tray or the menu last asked the window to go. A new `id` is a new request. */
+  route?: { id: number; page: 'servers' | 'settings' | 'add' | 'import'; server?: string; tab?: 'overview' | 'logs' };
+}
+
+const nothing = z.object({});
+
+/** Served by the Electron process over IPC alone; a browser has none of them. */
+export const desktopCommands = {
+  /** With `after`, waits for a revision other than that one. */
+  desktopState: returns<DesktopState>().given(z.object({ after: z.number().optional() })),
+  pickFolder: returns<string | null>().given(nothing),
+  openUrl: returns().given(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  showFile: returns().given(z.object({ path: z.string() })),
+  setStartAtLogin: returns().given(z.object({ enabled: z.boolean() })),
+  installCommand: returns().given(nothing),
+  checkForUpdate: returns().given(nothing),
+  restartToUpdate: returns().given(nothing),
+};
+
+export type DesktopCall = CallOf<typeof desktopCommands>;
+
+/** All that the preload exposes, as `window.doforu`. */
+export interface PreloadApi {
+  call(name: string, input: unknown): Promise<Reply>;
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { returns } from '../command';
+import { preferencesSchema, type Preferences, type Profile } from '../settings';
+import type { ConfigState } from './config';
+import type { GatewayState } from './gateway';
+import type { ServerSummary } from './servers';
+
+/** All that the window shows live. It holds no entry, tool schema, log line or secret. */
+export interface Snapshot {
+  revision: number;
+  version: string;
+  /** The gateway's address, once it listens. */
+  url?: string;
+  config: ConfigState;
+  servers: ServerSummary[];
+  gateway: GatewayState;
+  profiles: Profile[];
+  /** The proxy is left out because its address may hold a password; `preferences` gives it to the open form. */
+  preferences: Omit<Preferences, 'proxy'>;
+}
+
+export type Status = Pick<Snapshot, 'config' | 'url' | 'servers'>;
+
+const nothing = z.object({});
+
+export const generalCommands = {
+  /** With `after`, waits up to 20 s for a revision other than that one. */
+  snapshot: returns<Snapshot>().given(z.object({ after: z.number().optional() })),
+  status: returns<Status>().given(nothing),
+  /** The status once every server has connected or failed its first attempt. */
+  doctor: returns<Status>().given(nothing),
+  reload: returns<Status>().given(nothing),
+  preferences: returns<Preferences>().given(nothing),
+  setPreferences: returns().given(preferencesSchema.partial()),
+};

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+const milliseconds = z.number().int().positive();
+const strings = z.array(z.string());
+const stringMap = z.record(z.string(), z.string());
+
+/** One server of `mcp.json` in its plain spelling: aliases folded, variables unexpanded, unknown keys kept. */
+export const entrySchema = z.looseObject({
+  transport: z.enum(['stdio', 'http', 'sse']).optional(),
+  command: z.string().optional(),
+  args: strings.optional(),
+  env: stringMap.optional(),
+  cwd: z.string().optional(),
+  envFile: z.string().optional(),
+  url: z.string().optional(),
+  headers: stringMap.optional(),
+  oauth: z
+    .object({ clientId: z.string().optional(), clientSecret: z.string().optional(), scopes: strings.optional() })
+    .optional(),
+  disabled: z.boolean().optional(),
+  timeout: milliseconds.optional(),
+  toolCallTimeoutMs: milliseconds.optional(),
+  reconnect: z
+    .object({
+      enabled: z.boolean().optional(),
+      initialDelayMs: milliseconds.optional(),
+      maxDelayMs: milliseconds.optional(),
+      maxAttempts: z.number().int().nonnegative().optional(),
+    })
+    .optional(),
+  failOnStartupError: z.boolean().optional(),
+  serverName: z.string().optional(),
+  allowedTools: strings.optional(),
+  deniedTools: strings.optional(),
+  lazy: z.boolean().optional(),
+  idleTimeoutMs: milliseconds.optional(),
+  scope: z.enum(['shared', 'workspace']).optional(),
+  projects: strings.optional(),
+});
+
+export type Entry = z.infer<typeof entrySchema>;
+export type Transport = NonNullable<Entry['transport']>;

@@ -1,0 +1,54 @@
+import { messages } from './messages';
+
+export type MessageCode = keyof typeof messages;
+export type MessageParams = Record<string, string | number>;
+
+/** A sentence in English, with the stable code and the values from which the window translates it. */
+export interface Message {
+  code: MessageCode;
+  message: string;
+  params: MessageParams;
+}
+
+export type FixAction =
+  /** Changes the entry: `previewFix` gives the diff and `applyFix` writes it. */
+  | { action: 'edit' }
+  /** Asks for a value, which goes to `setValue`. */
+  | { action: 'set-value'; name: string; secret: boolean }
+  | { action: 'sign-in' }
+  | { action: 'open-url'; url: string }
+  | { action: 'open-form' }
+  | { action: 'retry' };
+
+/** The message is the button's label. */
+export type Fix = Message & FixAction;
+
+export interface Problem extends Message {
+  /** The log lines that show the cause, masked. */
+  evidence?: string[];
+  /** The likeliest comes first. */
+  fixes?: Fix[];
+}
+
+export function message(code: MessageCode, params: MessageParams = {}): Message {
+  const text = messages[code].replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(params[name] ?? ''));
+  return { code, message: text, params };
+}
+
+export class ProblemError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export function fail(code: MessageCode, params?: MessageParams): never {
+  throw new ProblemError(message(code, params));
+}
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return message('unexpected', { detail: error instanceof Error ? error.message : String(error) });
+}
+
+/** How a command's outcome crosses IPC and HTTP: as data, because Electron flattens thrown errors. */
+export type Reply = { ok: true; value: unknown } | { ok: false; problem: Problem };

@@ -1,0 +1,54 @@
+import { createGateway, type Gateway, type GatewayOptions } from './gateway';
+import type { Host } from './host';
+import { createSignIns, type SignIns } from './oauth';
+import { Revision } from './revision';
+import { createSecrets, type Secrets } from './secrets';
+import { createPool, type Pool, type PoolOptions } from './servers';
+import { SettingsStore } from './settings';
+import { createEnvironment, type Environment } from './system/environment';
+
+export type EngineOptions = Pick<PoolOptions, 'onDemand' | 'ephemeral'> & Pick<GatewayOptions, 'allowTool'>;
+
+/** Servers behind a gateway. It takes definitions and never a file, so a scoped run is an engine of its own. */
+export interface Engine {
+  host: Host;
+  settings: SettingsStore;
+  environment: Environment;
+  secrets: Secrets;
+  signIns: SignIns;
+  pool: Pool;
+  gateway: Gateway;
+  /** Bumped whenever the snapshot may have changed. */
+  revision: Revision;
+  close(): Promise<void>;
+}
+
+export function createEngine(host: Host, { allowTool, ...poolOptions }: EngineOptions = {}): Engine {
+  const revision = new Revision();
+  const settings = new SettingsStore(host.home);
+  const environment = createEnvironment(host);
+  const secrets = createSecrets(host);
+  const signIns = createSignIns(host, secrets);
+  const gateway: Gateway = createGateway({ pool: () => pool, settings, allowTool, onChange: revision.bump });
+  const onChange = (): void => {
+    gateway.refresh();
+    revision.bump();
+  };
+  const pool = createPool({
+    host,
+    settings,
+    environment,
+    secrets,
+    signIns,
+    peer: gateway.peer,
+    onChange,
+    ...poolOptions,
+  });
+  settings.onChange(onChange);
+
+  const close = async (): Promise<void> => {
+    await gateway.close();
+    await pool.close();
+  };
+  return { host, settings, environment, secrets, signIns, pool, gateway, revision, close };
+}

@@ -1,0 +1,44 @@
+import { version } from '../../../package.json';
+import type { HandlersOf } from '../contract/command';
+import type { generalCommands, Status } from '../contract/commands/general';
+import { preferencesSchema } from '../contract/settings';
+import type { Services } from './services';
+
+const SNAPSHOT_WAIT_MS = 20_000;
+const shownPreferences = preferencesSchema.omit({ proxy: true });
+
+export function generalHandlers(services: Services): HandlersOf<typeof generalCommands> {
+  const { config, environment, gateway, pool, revision, settings } = services;
+  const status = (): Status => ({
+    config: config.state,
+    url: services.url,
+    servers: [...pool.servers.values()].map((server) => server.summary()),
+  });
+
+  return {
+    status,
+    async snapshot({ after }, { signal }) {
+      await revision.after(after, SNAPSHOT_WAIT_MS, signal);
+      return {
+        ...status(),
+        revision: revision.value,
+        version,
+        gateway: gateway.state,
+        profiles: settings.current.profiles,
+        preferences: shownPreferences.parse(settings.current),
+      };
+    },
+    async doctor() {
+      await Promise.all([...pool.servers.values()].map((server) => server.settled()));
+      return status();
+    },
+    async reload() {
+      environment.refresh();
+      await config.load();
+      await pool.restartAll();
+      return status();
+    },
+    preferences: () => preferencesSchema.parse(settings.current),
+    setPreferences: (patch) => settings.update(patch),
+  };
+}

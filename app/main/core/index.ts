@@ -1,0 +1,61 @@
+import { commands } from '../contract/commands';
+import { createDispatch, type Dispatch } from '../contract/dispatch';
+import { addHandlers } from './add/handlers';
+import { clientHandlers } from './clients/handlers';
+import { createConfig, type ConfigOptions } from './config';
+import { configHandlers } from './config/handlers';
+import { diagnosisHandlers } from './diagnosis/handlers';
+import { createEngine } from './engine';
+import { gatewayHandlers } from './gateway/handlers';
+import { generalHandlers } from './handlers';
+import type { Host } from './host';
+import { oauthHandlers } from './oauth/handlers';
+import { secretHandlers } from './secrets/handlers';
+import { serverHandlers } from './servers/handlers';
+import type { Services } from './services';
+
+export interface CoreOptions extends ConfigOptions {
+  /** Start a server only when a command needs it. */
+  onDemand?: boolean;
+  /** The gateway's address. */
+  url?: string;
+}
+
+export interface Core {
+  services: Services;
+  dispatch: Dispatch;
+  close(): Promise<void>;
+}
+
+/** The engine, fed from `mcp.json` and driven by the command table. */
+export async function createCore(host: Host, { onDemand, url, ...configOptions }: CoreOptions = {}): Promise<Core> {
+  const engine = createEngine(host, { onDemand });
+  const config = createConfig({
+    ...configOptions,
+    host,
+    settings: engine.settings,
+    onChange() {
+      engine.pool.reconcile(config.definitions);
+      engine.revision.bump();
+    },
+  });
+  const services: Services = { ...engine, config, url };
+  const dispatch = createDispatch(commands, {
+    ...generalHandlers(services),
+    ...configHandlers(services),
+    ...serverHandlers(services),
+    ...gatewayHandlers(services),
+    ...clientHandlers(services),
+    ...addHandlers(services),
+    ...diagnosisHandlers(services),
+    ...secretHandlers(services),
+    ...oauthHandlers(services),
+  });
+  await config.load();
+
+  const close = async (): Promise<void> => {
+    await config.close();
+    await engine.close();
+  };
+  return { services, dispatch, close };
+}

@@ -1,0 +1,9 @@
+import type { Config } from './config';
+import type { Engine } from './engine';
+
+/** What command handlers work with. */
+export interface Services extends Engine {
+  config: Config;
+  /** The gateway's address, once it listens. */
+  url?: string;
+}

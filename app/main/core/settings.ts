@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { writeFileSync } from 'atomically';
+import { z } from 'zod';
+import { fail } from '../contract/problems';
+import { defaultSettings, settingsSchema, type Settings } from '../contract/settings';
+import { dataPath } from './host';
+
+/** `settings.json`. Keys that this version does not know are kept. */
+export class SettingsStore {
+  current: Settings;
+  readonly #path: string;
+  readonly #listeners = new Set<(previous: Settings) => void>();
+
+  constructor(home: string) {
+    this.#path = dataPath(home, 'settings.json');
+    this.current = this.#read();
+  }
+
+  update(patch: Partial<Settings>): void {
+    const previous = this.current;
+    const next = { ...this.#read(), ...patch };
+    writeFileSync(this.#path, `${JSON.stringify(next, null, 2)}\n`, { mode: 0o600 });
+    this.current = next;
+    for (const listener of this.#listeners) listener(previous);
+  }
+
+  onChange(listener: (previous: Settings) => void): void {
+    this.#listeners.add(listener);
+  }
+
+  #read(): Settings {
+    try {
+      return settingsSchema.loose().parse({ ...defaultSettings, ...JSON.parse(readFileSync(this.#path, 'utf8')) });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return defaultSettings;
+      // JSON.parse quotes the text, which may hold the proxy's password.
+      const reason = error instanceof SyntaxError ? 'it is not JSON' : (error as Error).message;
+      fail('settings-unreadable', {
+        path: this.#path,
+        detail: error instanceof z.ZodError ? z.prettifyError(error) : reason,
+      });
+    }
+  }
+}

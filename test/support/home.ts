@@ -1,0 +1,48 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Host } from '../../app/main/core/host';
+
+export const projectDir = resolve(import.meta.dirname, '../..');
+export const cliPath = join(projectDir, 'out/main/cli.cjs');
+export const fixturePath = (name: string) => join(projectDir, 'test/fixtures', name);
+
+export type Home = ReturnType<typeof createHome>;
+
+/** An empty home folder, and an environment that knows no other. Free of any test runner. */
+export function createHome() {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'doforu-')));
+  const env: Record<string, string> = { HOME: dir, USERPROFILE: dir, PATH: process.env.PATH!, SHELL: '/bin/sh' };
+  if (process.platform === 'win32') {
+    for (const name of ['SystemRoot', 'ComSpec', 'PATHEXT', 'TEMP']) env[name] = process.env[name]!;
+    Object.assign(env, { APPDATA: join(dir, 'AppData/Roaming'), LOCALAPPDATA: join(dir, 'AppData/Local') });
+  }
+  const runtime = { command: process.execPath, args: [] };
+  const host: Host = {
+    home: dir,
+    platform: process.platform,
+    env,
+    backendDir: projectDir,
+    runtime,
+    self: { ...runtime, args: [cliPath] },
+  };
+  const path = (relative: string) => resolve(dir, relative);
+
+  /** Text is written as it is, anything else as JSON. Gives the file's path. */
+  function write(relative: string, content: unknown) {
+    mkdirSync(dirname(path(relative)), { recursive: true });
+    writeFileSync(path(relative), typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`);
+    return path(relative);
+  }
+
+  return {
+    dir,
+    env,
+    host,
+    path,
+    write,
+    read: (relative: string) => readFileSync(path(relative), 'utf8'),
+    writeServers: (mcpServers: object) => write('.doforu/mcp.json', { mcpServers }),
+    remove: () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }),
+  };
+}
