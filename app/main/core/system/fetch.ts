@@ -1,0 +1,57 @@
+import type { Dispatcher } from 'undici';
+import type { Env, Host } from '../host';
+import type { SettingsStore } from '../settings';
+import type { Environment } from './environment';
+
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+export interface FetchContext {
+  host: Host;
+  settings: SettingsStore;
+  environment: Environment;
+}
+
+const isLoopback = (hostname: string): boolean =>
+  /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(hostname);
+
+const variable = (env: Env, name: string): string | undefined => env[name] || env[name.toUpperCase()];
+
+function isExempt(url: URL, noProxy = ''): boolean {
+  const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+  return noProxy.split(/[\s,]+/).some((rule) => {
+    const [, domain, rulePort = port] = /^(?:\*?\.)?(.+?)(?::(\d+))?$/.exec(rule.toLowerCase()) ?? [];
+    return rule === '*' || (rulePort === port && (url.hostname === domain || url.hostname.endsWith(`.${domain}`)));
+  });
+}
+
+/** The proxy in Settings, else the one in the variables, else the system's. Loopback has none. */
+export async function proxyFor(url: URL, { host, settings, environment }: FetchContext): Promise<string | undefined> {
+  if (isLoopback(url.hostname)) return undefined;
+  const env = await environment.current();
+  if (isExempt(url, variable(env, 'no_proxy'))) return undefined;
+  const proxy =
+    settings.current.proxy ||
+    variable(env, `${url.protocol.slice(0, -1)}_proxy`) ||
+    variable(env, 'all_proxy') ||
+    (await host.systemProxy?.(url.href));
+  return proxy && !proxy.includes('://') ? `http://${proxy}` : proxy;
+}
+
+const dispatchers = new Map<string | undefined, Dispatcher>();
+
+/** `fetch` for Doforu's own requests. It sets no time limit: a quiet event stream or a long call may take hours. */
+export function createFetch(context: FetchContext): Fetch {
+  return async (url, init) => {
+    const [undici, proxy] = await Promise.all([import('undici'), proxyFor(new URL(url), context)]);
+    let dispatcher = dispatchers.get(proxy);
+    if (!dispatcher) {
+      const unlimited = { headersTimeout: 0, bodyTimeout: 0 };
+      dispatcher = proxy
+        ? new undici.ProxyAgent({ uri: proxy, proxyTunnel: false, ...unlimited })
+        : new undici.Agent(unlimited);
+      dispatchers.set(proxy, dispatcher);
+    }
+    // The runtime's own fetch, because the SDK checks for the runtime's Response and Headers.
+    return fetch(url, { ...init, dispatcher } as RequestInit);
+  };
+}
