@@ -1,0 +1,6 @@
+import { defineConfig } from 'vitest/config';
+import base from '../../vitest.config.ts';
+
+export default defineConfig({
+  test: { ...base.test, include: ['test/agents/*.check.ts'], maxWorkers: 1, testTimeout: 180_000 },
+});
