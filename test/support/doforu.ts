@@ -41,6 +41,8 @@ export async function openOwner(home: Home, options?: Partial<OwnerOptions>) {
 /** The owner as its own process. */
 export async function serve(home: Home, args?: string[], options?: CliOptions) {
   const running = await spawnServe(home, args, options);
-  onTestFinished(async () => void (await running.stop()));
+  onTestFinished(async () => {
+    await running.stop();
+  });
   return running;
 }

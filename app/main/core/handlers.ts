@@ -9,14 +9,14 @@ const shownPreferences = preferencesSchema.omit({ proxy: true });
 
 export function generalHandlers(services: Services): HandlersOf<typeof generalCommands> {
   const { config, environment, gateway, pool, revision, settings } = services;
-  const status = (): Status => ({
+  const status = (servers = [...pool.servers.values()]): Status => ({
     config: config.state,
     url: services.url,
-    servers: [...pool.servers.values()].map((server) => server.summary()),
+    servers: servers.map((server) => server.summary()),
   });
 
   return {
-    status,
+    status: () => status(),
     async snapshot({ after }, { signal }) {
       await revision.after(after, SNAPSHOT_WAIT_MS, signal);
       return {
@@ -28,9 +28,10 @@ export function generalHandlers(services: Services): HandlersOf<typeof generalCo
         preferences: shownPreferences.parse(settings.current),
       };
     },
-    async doctor() {
-      await Promise.all([...pool.servers.values()].map((server) => server.settled()));
-      return status();
+    async doctor({ name }) {
+      const servers = name === undefined ? [...pool.servers.values()] : [pool.get(name)];
+      await Promise.all(servers.map((server) => server.settled()));
+      return status(servers);
     },
     async reload() {
       environment.refresh();

@@ -1,14 +1,15 @@
+import { callThrough } from '../contract/call';
 import type { Call } from '../contract/commands';
 import type { Dispatch } from '../contract/dispatch';
+import { ProblemError } from '../contract/problems';
 import type { Core } from '../core';
-import type { ConfigOptions } from '../core/config';
 import type { Host } from '../core/host';
+import { findOwner, type OwnerLink } from './link';
+import { claimRecord, updateRecord, type OwnerRecord } from './record';
+import { startService, type Service, type ServiceOptions } from './service';
+import { newToken } from './tokens';
 
-export interface OwnerOptions extends Omit<ConfigOptions, 'watch'> {
-  port?: number;
-  /** The built interface, served at `/`. */
-  rendererDir: string;
-}
+export type OwnerOptions = ServiceOptions;
 
 /** The way to the one process that owns this home folder's servers, whether it is this process or another. */
 export interface Doforu {
@@ -17,11 +18,83 @@ export interface Doforu {
   /** Present when this process is the owner. */
   core?: Core;
   port: number;
+  /** A link that opens the interface in a browser, once. */
+  newLink(): Promise<string>;
   /** An owner ends its servers; anyone else only lets go. `quit` tells open bridges not to start it again. */
   close(reason?: 'quit'): Promise<void>;
 }
 
+const linkTo = (port: number, code: unknown): string => `http://127.0.0.1:${port}/#code=${String(code)}`;
+
+function attached(link: OwnerLink): Doforu {
+  return {
+    call: callThrough(link.dispatch),
+    dispatch: link.dispatch,
+    port: link.port,
+    async newLink() {
+      const reply = await link.post('/api/code', {});
+      if (!reply.ok) throw new ProblemError(reply.problem);
+      return linkTo(link.port, reply.value);
+    },
+    close: async () => link.close(),
+  };
+}
+
+function served(service: Service, beforeClose?: (reason?: 'quit') => void): Doforu {
+  const { core, port } = service;
+  let closing: Promise<void> | undefined;
+  const close = async (reason?: 'quit'): Promise<void> => {
+    beforeClose?.(reason);
+    await service.close();
+  };
+  return {
+    call: callThrough(core.dispatch),
+    dispatch: core.dispatch,
+    core,
+    port,
+    newLink: async () => linkTo(port, service.newCode()),
+    close: (reason) => (closing ??= close(reason)),
+  };
+}
+
+async function own(host: Host, options: OwnerOptions, record: OwnerRecord): Promise<Doforu> {
+  const end = (reason?: 'quit'): void => {
+    try {
+      updateRecord(host.home, { ...record, ended: reason ?? 'stopped' });
+    } catch {
+      // A full disk must not keep servers running, and a record whose port is closed is stale anyway.
+    }
+  };
+  try {
+    const service = await startService(host, options, record, (port) => updateRecord(host.home, { ...record, port }));
+    return served(service, end);
+  } catch (error) {
+    end();
+    throw error;
+  }
+}
+
 /** Attaches to the owner, or becomes it. Once another process's ownership ends, calls fail with `owner-unreachable`. */
-export async function attachOrOwn(_host: Host, _options: OwnerOptions): Promise<Doforu> {
-  throw new Error('PENDING');
+export async function attachOrOwn(host: Host, options: OwnerOptions): Promise<Doforu> {
+  for (;;) {
+    const { record: last, link } = await findOwner(host.home);
+    if (link) return attached(link);
+    const record = {
+      generation: last.generation + 1,
+      pid: process.pid,
+      claimedAt: Date.now(),
+      question: newToken(),
+      answer: newToken(),
+    };
+    if (claimRecord(host.home, record)) return own(host, options, record);
+  }
+}
+
+/** Serves another file than the owner's, beside it. Nobody attaches to this one. */
+export async function serveAside(
+  host: Host,
+  options: OwnerOptions,
+  proof = { question: newToken(), answer: newToken() },
+): Promise<Doforu> {
+  return served(await startService(host, options, proof));
 }

@@ -27,8 +27,8 @@ export const generalCommands = {
   /** With `after`, waits up to 20 s for a revision other than that one. */
   snapshot: returns<Snapshot>().given(z.object({ after: z.number().optional() })),
   status: returns<Status>().given(nothing),
-  /** The status once every server has connected or failed its first attempt. */
-  doctor: returns<Status>().given(nothing),
+  /** The status once every server, or the one named, has connected or failed its first attempt. */
+  doctor: returns<Status>().given(z.object({ name: z.string().optional() })),
   reload: returns<Status>().given(nothing),
   preferences: returns<Preferences>().given(nothing),
   setPreferences: returns().given(preferencesSchema.partial()),

@@ -5,6 +5,12 @@ export const generalMessages = {
   'unknown-server': 'There is no server named "{{name}}".',
   'settings-unreadable': '{{path}} cannot be read ({{detail}}). Mend or delete it, then start Doforu again.',
   unauthorized: 'The token is missing or wrong.',
+  'foreign-request': 'Doforu answers only requests to 127.0.0.1 or localhost that come from no other site.',
+  'not-found': 'There is nothing at this address.',
+  'post-only': 'This address takes POST requests only.',
+  'body-not-json': 'The body of the request is not JSON.',
   'request-too-large': 'The request is larger than the limit of {{limit}}.',
+  'port-unavailable': 'Port {{port}} cannot be used ({{reason}}). Choose another with --port.',
   'owner-unreachable': 'Doforu is not answering: {{detail}}',
+  'owner-stuck': 'Doforu is running as process {{pid}} but does not answer. End that process and try again.',
 };

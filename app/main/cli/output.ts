@@ -1,0 +1,29 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Names, logs and descriptions come from strangers, and must not drive the terminal. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+export function say(text: string): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+/** Prints the data with `--json`, and else its text. */
+export function print<Data>({ json }: { json?: boolean }, data: Data, toText: (data: Data) => string): void {
+  if (json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
+  else say(toText(data));
+}
+
+export function table(rows: string[][]): string {
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;

@@ -1,0 +1,77 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Doforu } from '../http/owner';
+import { processHost, rendererDir } from '../core/system/process-host';
+import { say, warn } from './output';
+import { approveCommands, runsFile } from './session';
+import { troubleText } from './status-text';
+import { absolute, APPROVE_OPTION, verb, type VerbOptions } from './verb';
+
+export interface ServeOptions extends VerbOptions {
+  port?: number;
+  inline?: string;
+  /** Started by a bridge or at login, and not typed by the user. */
+  background?: boolean;
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('A port is a number up to 65535.');
+  return Number(text);
+}
+
+export function servingVerb(program: Command, name: string, description: string): Command {
+  return verb(program, name, description)
+    .option('--port <number>', 'the port on 127.0.0.1 (default: 7420, or the next free one)', parsePort)
+    .option('--inline <file>', 'a YAML file of read-only servers to add', absolute)
+    .option(...APPROVE_OPTION)
+    .addOption(new Option('--background').hideHelp());
+}
+
+async function start(options: ServeOptions): Promise<Doforu> {
+  const { attachOrOwn, serveAside } = await import('../http/owner');
+  const { mcpConfig: file, inline, port, background } = options;
+  const ownerOptions = { file, inline, port, cwd: background ? undefined : process.cwd(), rendererDir: rendererDir() };
+  const doforu = await attachOrOwn(processHost(), ownerOptions);
+  if (doforu.core || (await runsFile(doforu.call, options))) return doforu;
+  await doforu.close();
+  warn('Doforu is already running with another file, and `doforu stdio` keeps using that one.');
+  return serveAside(processHost(), ownerOptions);
+}
+
+/** Reports each server that fails its first attempt, and resolves if one that must not has. */
+function startupFailure({ services: { pool } }: NonNullable<Doforu['core']>): Promise<void> {
+  return new Promise((resolve) => {
+    for (const server of pool.servers.values()) {
+      void server.settled().then(() => {
+        const summary = server.summary();
+        for (const line of troubleText(summary)) warn(line);
+        if (summary.failedAtStartup) resolve();
+      });
+    }
+  });
+}
+
+/** Runs until it is told to stop. Where Doforu runs already, only prints the way to it. */
+export async function serve(options: ServeOptions): Promise<void> {
+  const signalled = new Promise<void>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
+  });
+  const doforu = await start(options);
+  try {
+    await approveCommands(doforu.call, options);
+    const { config, url } = await doforu.call('status', {});
+    say(doforu.core ? 'Doforu MCP is running. Ctrl-C stops it.' : 'Doforu MCP is already running.');
+    say(`  Config     ${config.source === 'default' ? 'none yet, so the bundled time server runs' : config.path}`);
+    say(`  Gateway    ${url}`);
+    say(`  Interface  ${await doforu.newLink()}`);
+    for (const { message } of config.problems) warn(message);
+    if (!doforu.core) return;
+
+    const failed = startupFailure(doforu.core).then(() => true);
+    if (await Promise.race([failed, signalled])) {
+      warn('Stopping, because that server has failOnStartupError set.');
+      process.exitCode = 1;
+    }
+  } finally {
+    await doforu.close('quit');
+  }
+}

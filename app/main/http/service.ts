@@ -1,0 +1,67 @@
+import type { RequestListener } from 'node:http';
+import type { Core } from '../core';
+import type { ConfigOptions } from '../core/config';
+import type { Host } from '../core/host';
+import { createApi } from './api';
+import { listen } from './listener';
+import type { OwnerRecord } from './record';
+import { storedToken } from './tokens';
+
+/** The neighbours come before any free port, so that a second user's address is the same at each start. */
+const DEFAULT_PORTS = [7420, 7421, 7422, 7423, 7424, 0];
+
+export interface ServiceOptions extends Omit<ConfigOptions, 'watch'> {
+  port?: number;
+  /** The built interface, served at `/`. */
+  rendererDir: string;
+}
+
+export interface Service {
+  core: Core;
+  port: number;
+  newCode(): string;
+  close(): Promise<void>;
+}
+
+/** A core behind a listener. It listens before the core loads, and early requests wait. */
+export async function startService(
+  host: Host,
+  { port, rendererDir, ...configOptions }: ServiceOptions,
+  { question, answer }: Pick<OwnerRecord, 'question' | 'answer'>,
+  onListening?: (port: number) => void,
+): Promise<Service> {
+  const early: (() => void)[] = [];
+  let gateway: RequestListener = (request, response) => early.push(() => gateway(request, response));
+  const api = createApi({
+    apiToken: storedToken(host.home, 'api'),
+    rendererDir,
+    dispatch: async (...call) => (await loading).dispatch(...call),
+  });
+  const listener = await listen({
+    ports: port === undefined ? DEFAULT_PORTS : [port],
+    gatewayToken: storedToken(host.home, 'gateway'),
+    gateway: (request, response) => gateway(request, response),
+    others(request, response) {
+      if (request.url === `/owner/${question}`) response.end(answer);
+      else api.handle(request, response);
+    },
+  });
+
+  const url = `http://127.0.0.1:${listener.port}/mcp`;
+  const loading: Promise<Core> = (async () => {
+    onListening?.(listener.port);
+    const { createCore } = await import('../core');
+    return createCore(host, { ...configOptions, watch: true, url });
+  })();
+  const core = await loading.catch(async (error: unknown) => {
+    await listener.close();
+    throw error;
+  });
+  gateway = (request, response) => core.services.gateway.handle(request, response);
+  for (const resume of early.splice(0)) resume();
+
+  const close = async (): Promise<void> => {
+    await Promise.all([listener.close(), core.close()]);
+  };
+  return { core, port: listener.port, newCode: api.newCode, close };
+}
