@@ -1,0 +1,40 @@
+import { t } from 'i18next';
+import { useStore } from './store';
+
+const short = (value: number): string => (value < 10 ? value.toFixed(1).replace(/\.0$/, '') : value.toFixed(0));
+
+export function formatTokens(tokens: number): string {
+  return tokens < 1000 ? String(tokens) : `${short(tokens / 1000)}k`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  if (bytes < 1024 ** 2) return `${short(bytes / 1024)} KB`;
+  return bytes < 1024 ** 3 ? `${short(bytes / 1024 ** 2)} MB` : `${short(bytes / 1024 ** 3)} GB`;
+}
+
+export function formatDuration(ms: number): string {
+  return ms < 1000 ? `${short(ms)} ms` : `${short(ms / 1000)} s`;
+}
+
+export function formatAgo(time: number, now: number = Date.now()): string {
+  const minutes = Math.floor((now - time) / 60_000);
+  if (minutes < 1) return t('ago.now');
+  if (minutes < 60) return t('ago.minutes', { n: minutes });
+  if (minutes < 24 * 60) return t('ago.hours', { n: Math.floor(minutes / 60) });
+  return t('ago.days', { n: Math.floor(minutes / (24 * 60)) });
+}
+
+/** The local time of day, as 24-hour HH:MM:SS. */
+export function formatTime(time: number): string {
+  return new Date(time).toTimeString().slice(0, 8);
+}
+
+/** Shows the home folder as `~`, in a path or in a command line that holds some. */
+export function shortPath(text: string): string {
+  const user = useStore.getState().snapshot?.config.locations.find(({ source }) => source === 'user');
+  const home = user?.path?.replace(/[\\/]\.doforu[\\/]mcp\.json$/, '');
+  if (!home) return text;
+  const literal = home.replace(/[^\w/]/g, (character) => (character < '\x7f' ? `\\${character}` : character));
+  return text.replace(new RegExp(`(?<=^|[\\s="'])${literal}(?=$|[\\\\/\\s"'])`, 'g'), '~');
+}

@@ -1,0 +1,38 @@
+import i18next, { type ResourceKey } from 'i18next';
+import { initReactI18next } from 'react-i18next';
+import type { Message } from '../main/contract/problems';
+import type { Preferences } from '../main/contract/settings';
+
+type Language = Exclude<Preferences['language'], 'system'>;
+
+let coreMessages: Record<string, string> = {};
+
+/** Each file of a language's folder is the namespace of one feature. */
+function addFiles(language: Language, files: Record<string, ResourceKey>): void {
+  for (const [path, texts] of Object.entries(files))
+    i18next.addResourceBundle(language, path.replace(/^.*\/|\.json$/g, ''), texts);
+}
+
+void i18next.use(initReactI18next).init({
+  lng: 'en',
+  fallbackLng: 'en',
+  defaultNS: 'common',
+  resources: {},
+  interpolation: { escapeValue: false },
+});
+addFiles('en', import.meta.glob('./locales/en/*.json', { eager: true, import: 'default' }));
+
+export async function setLanguage(choice: Preferences['language'], systemLocale: string): Promise<void> {
+  const language = choice !== 'system' ? choice : systemLocale.startsWith('zh') ? 'zh-CN' : 'en';
+  if (language === i18next.language) return;
+  const chinese = language === 'zh-CN' ? await import('./locales/zh-CN') : undefined;
+  if (chinese) addFiles(language, chinese.files);
+  coreMessages = chinese?.messages ?? {};
+  document.documentElement.lang = language;
+  await i18next.changeLanguage(language);
+}
+
+/** A sentence of the core in the window's language. */
+export function say({ code, message, params }: Message): string {
+  return coreMessages[code]?.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(params[name] ?? '')) ?? message;
+}

@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import type { Entry } from '../main/contract/entry';
+
+export type PageId = 'servers' | 'clients' | 'activity' | 'config' | 'settings';
+export type ServerTab = 'overview' | 'tools' | 'logs' | 'settings';
+
+export interface ServerDraft {
+  name?: string;
+  entry: Entry;
+}
+
+export type OpenDialog = { kind: 'add' } | { kind: 'import' } | { kind: 'new-server'; draft?: ServerDraft };
+
+interface Navigation {
+  page: PageId;
+  /** The server whose pane is open. */
+  server?: string;
+  tab: ServerTab;
+  dialog?: OpenDialog;
+}
+
+export const useNavigation = create<Navigation>(() => ({ page: 'servers', tab: 'overview' }));
+
+export function goTo(page: PageId): void {
+  useNavigation.setState({ page });
+}
+
+/** Without `tab`, an open pane stays on the one that it shows. */
+export function openServer(server: string, tab?: ServerTab): void {
+  useNavigation.setState((now) => ({ page: 'servers', server, tab: tab ?? now.tab }));
+}
+
+export function closeServer(): void {
+  useNavigation.setState({ server: undefined, tab: 'overview' });
+}
+
+export function openDialog(dialog: OpenDialog): void {
+  useNavigation.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useNavigation.setState({ dialog: undefined });
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { useStore } from '../store';
+import { Loading } from '../ui/empty-state';
+import { Toasts } from '../ui/toast';
+import styles from './app.module.css';
+import { CurrentDialog, CurrentPage } from './features';
+import { Footer } from './footer';
+import { Lost, LostBanner } from './lost';
+import { Sidebar } from './sidebar';
+
+export function App(): ReactNode {
+  const loaded = useStore(({ snapshot }) => snapshot !== undefined);
+  const lost = useStore((store) => store.lost);
+  if (!loaded || lost?.code === 'unauthorized')
+    return <main className={styles.alone}>{lost ? <Lost problem={lost} /> : <Loading />}</main>;
+  return (
+    <div className={styles.app}>
+      <Sidebar />
+      <main className={styles.main}>
+        {lost && <LostBanner />}
+        <CurrentPage />
+      </main>
+      <Footer />
+      <CurrentDialog />
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Activity, Blocks, Braces, Server, Settings, type LucideIcon } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { goTo, useNavigation, type PageId } from '../navigation';
+import { useSnapshot } from '../store';
+import { Badge } from '../ui/badge';
+import styles from './sidebar.module.css';
+
+const pages: [PageId, LucideIcon][] = [
+  ['servers', Server],
+  ['clients', Blocks],
+  ['activity', Activity],
+  ['config', Braces],
+  ['settings', Settings],
+];
+
+function goToNumberedPage(event: KeyboardEvent): void {
+  const page = pages[Number(event.key) - 1];
+  if (!page || !(event.metaKey || event.ctrlKey) || event.altKey) return;
+  event.preventDefault();
+  goTo(page[0]);
+}
+
+export function Sidebar(): ReactNode {
+  const { t } = useTranslation();
+  const current = useNavigation(({ page }) => page);
+  const failing = useSnapshot(
+    ({ servers }) => servers.filter(({ state }) => state === 'failed' || state === 'needs-input').length,
+  );
+  useEffect(() => {
+    window.addEventListener('keydown', goToNumberedPage);
+    return () => window.removeEventListener('keydown', goToNumberedPage);
+  }, []);
+
+  return (
+    <nav className={styles.sidebar}>
+      <p className={styles.brand}>Doforu MCP</p>
+      {pages.map(([page, Icon]) => (
+        <button
+          key={page}
+          className={styles.item}
+          aria-current={page === current ? 'page' : undefined}
+          onClick={() => goTo(page)}
+        >
+          <Icon size={16} />
+          <span>{t(`pages.${page}`)}</span>
+          {page === 'servers' && failing > 0 && (
+            <Badge tone="danger" aria-hidden>
+              {failing}
+            </Badge>
+          )}
+        </button>
+      ))}
+    </nav>
+  );
+}
