@@ -1,6 +1,8 @@
+import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { ContentBlock, ToolResult } from '../../contract/commands/gateway';
+import { clientFolder } from '../client-folder';
 import { print } from '../output';
 import { approveCommands, withDoforu } from '../session';
 import { APPROVE_OPTION, JSON_OPTION, verb, type VerbOptions } from '../verb';
@@ -32,7 +34,12 @@ export function register(program: Command): void {
       const toolArguments = parseArguments(json === '-' ? await text(process.stdin) : (json ?? '{}'));
       await withDoforu(options, async (call) => {
         await approveCommands(call, options);
-        const result = await call('callTool', { server, tool, arguments: toolArguments, folder: process.cwd() });
+        const result = await call('callTool', {
+          server,
+          tool,
+          arguments: toolArguments,
+          folder: clientFolder(homedir()),
+        });
         print(options, result, resultText);
         if (result.isError) process.exitCode = 1;
       });

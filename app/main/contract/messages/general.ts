@@ -12,5 +12,9 @@ export const generalMessages = {
   'request-too-large': 'The request is larger than the limit of {{limit}}.',
   'port-unavailable': 'Port {{port}} cannot be used ({{reason}}). Choose another with --port.',
   'owner-unreachable': 'Doforu is not answering: {{detail}}',
+  'owner-lost': 'Doforu stopped before it answered. The call may have run, so it was not sent again.',
+  'owner-quit': 'Doforu MCP was quit, so its servers are not running. Start it again to use them.',
+  'owner-did-not-start': 'Doforu could not be started. Run `doforu serve` in a terminal to see why.',
+  'bridge-under-doforu': '`doforu stdio` cannot run as one of Doforu’s own servers: Doforu would be calling itself.',
   'owner-stuck': 'Doforu is running as process {{pid}} but does not answer. End that process and try again.',
 };

@@ -1,0 +1,189 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
+import { message as say, ProblemError } from '../../contract/problems';
+import { NotOwnerError, type OwnerLink } from '../../http/link';
+import {
+  exchange,
+  modernHeaders,
+  modernVersion,
+  parseOrEmpty,
+  RefusedError,
+  SessionGoneError,
+  type Exchange,
+  type RpcMessage,
+} from './exchange';
+import type { OwnerSource } from './owner';
+
+const OWNER_POLL_MS = 500;
+/** How long answers may still come after the client has closed its end. */
+const LAST_ANSWERS_MS = 2000;
+const NEWLINE = Buffer.from('\n');
+
+/** A link to one owner, and the legacy session on it. */
+interface Channel {
+  link: OwnerLink;
+  session?: string;
+}
+
+const write = (json: Buffer): boolean => process.stdout.write(Buffer.concat([json, NEWLINE]));
+const send = (message: object): boolean => write(Buffer.from(JSON.stringify({ jsonrpc: '2.0', ...message })));
+const ignore = (): void => {};
+
+function rpcErrorOf(error: unknown): object {
+  if (error instanceof RefusedError && error.rpcError) return error.rpcError;
+  const explains = error instanceof ProblemError || error instanceof RefusedError;
+  return { code: -32603, message: (explains ? error : say('owner-lost')).message };
+}
+
+/** Carries a stdio client's messages to the gateway and back, and outlives the gateway's restarts. */
+export class Bridge {
+  #channel?: Promise<Channel>;
+  /** Messages wait here for the handshake before them. */
+  #handshake: Promise<unknown> = Promise.resolve();
+  /** What a new session must be told again, in order. */
+  readonly #sessionSetup = new Map<string, Buffer>();
+  readonly #modernCalls = new Map<unknown, AbortController>();
+  readonly #inFlight = new Set<Promise<void>>();
+
+  constructor(
+    private readonly owner: OwnerSource,
+    private readonly path: string,
+    private readonly headers: OutgoingHttpHeaders,
+  ) {}
+
+  /** Finds or starts the owner while the client writes its first message. */
+  warmUp(): void {
+    this.#open().catch(ignore);
+  }
+
+  receive(line: Buffer): void {
+    const text = line.toString().trim();
+    if (!text) return;
+    let message: RpcMessage;
+    try {
+      message = Object(JSON.parse(text)) as RpcMessage;
+    } catch {
+      return void send({ id: null, error: { code: -32700, message: 'The line is not JSON.' } });
+    }
+    // Over HTTP, a modern client cancels by dropping the request.
+    const cancelled = message.method === 'notifications/cancelled' && this.#modernCalls.get(message.params?.requestId);
+    if (cancelled) return cancelled.abort();
+
+    const cancel = modernVersion(message) && message.id !== undefined ? new AbortController() : undefined;
+    if (cancel) this.#modernCalls.set(message.id, cancel);
+    const delivery = this.#handshake
+      .then(() => this.#deliver(message, line, cancel?.signal))
+      .catch((error: unknown) => {
+        if (cancel?.signal.aborted) return;
+        const requests = [message].flat().filter((part) => part?.method && part.id !== undefined);
+        for (const { id } of requests) send({ id, error: rpcErrorOf(error) });
+      })
+      .finally(() => {
+        this.#inFlight.delete(delivery);
+        if (cancel) this.#modernCalls.delete(message.id);
+      });
+    this.#inFlight.add(delivery);
+    if (message.method === 'initialize' || message.method === 'notifications/initialized') this.#handshake = delivery;
+  }
+
+  /** Ends the session, which cancels what is still running. */
+  async close(awaitAnswers: boolean): Promise<void> {
+    if (awaitAnswers && this.#inFlight.size) {
+      await this.#handshake;
+      await Promise.race([Promise.all(this.#inFlight), delay(LAST_ANSWERS_MS)]);
+    }
+    const ending = this.#channel?.then((channel) => {
+      return channel.session ? this.#exchange(channel, { method: 'DELETE', onMessage: ignore }) : undefined;
+    });
+    await Promise.race([ending?.catch(ignore), delay(LAST_ANSWERS_MS)]);
+  }
+
+  async #deliver(message: RpcMessage, body: Buffer, signal?: AbortSignal, isRetry = false): Promise<void> {
+    const opening = this.#open();
+    const channel = await opening;
+    const isModern = Boolean(modernVersion(message));
+    if (message.method === 'initialize') channel.session = undefined;
+    let answered = !message.method || message.id === undefined;
+    try {
+      await this.#exchange(isModern ? { link: channel.link } : channel, {
+        method: 'POST',
+        headers: isModern ? modernHeaders(message) : undefined,
+        body,
+        signal,
+        onMessage(json, streamed) {
+          answered ||= !streamed || !('method' in parseOrEmpty(json));
+          write(json);
+        },
+      });
+    } catch (error) {
+      if (signal?.aborted || error instanceof RefusedError) throw error;
+      this.#drop(opening);
+      if (answered && message.id !== undefined) return;
+      const neverRan = error instanceof NotOwnerError || error instanceof SessionGoneError;
+      const repeatable = /^initialize$|^ping$|^server\/discover$|\/list$/.test(message.method ?? '');
+      if (isRetry || !(neverRan || repeatable)) throw error;
+      return this.#deliver(message, body, signal, true);
+    }
+    // A legacy call that the client cancelled ends with no answer too, and must get none.
+    if (!answered && isModern) throw new Error('no answer');
+    if (!isModern) this.#remember(message, body);
+    if (message.method === 'notifications/initialized') void this.#listen(opening, channel);
+  }
+
+  #remember({ method, params }: RpcMessage, body: Buffer): void {
+    if (method === 'initialize') this.#sessionSetup.clear();
+    if (method === 'initialize' || method === 'notifications/initialized' || method === 'logging/setLevel') {
+      this.#sessionSetup.set(method, body);
+    }
+    if (method === 'resources/subscribe') this.#sessionSetup.set(`subscribe ${String(params?.uri)}`, body);
+    if (method === 'resources/unsubscribe') this.#sessionSetup.delete(`subscribe ${String(params?.uri)}`);
+  }
+
+  #open(): Promise<Channel> {
+    if (this.#channel) return this.#channel;
+    const opening: Promise<Channel> = this.owner.ensure().then(async (link) => {
+      const channel = { link };
+      for (const [step, body] of this.#sessionSetup) {
+        const replay = this.#exchange(channel, { method: 'POST', body, onMessage: ignore });
+        if (step === 'initialize' || step === 'notifications/initialized') await replay;
+        else replay.catch(ignore);
+      }
+      if (this.#sessionSetup.has('notifications/initialized')) {
+        void this.#listen(opening, channel);
+        for (const list of ['tools', 'prompts', 'resources']) send({ method: `notifications/${list}/list_changed` });
+      }
+      return channel;
+    });
+    opening.catch(() => this.#drop(opening));
+    return (this.#channel = opening);
+  }
+
+  #drop(opening: Promise<Channel>): void {
+    if (this.#channel === opening) this.#channel = undefined;
+  }
+
+  /** Holds the session's event stream. When it ends, waits for an owner: only a message from the client starts one. */
+  async #listen(opening: Promise<Channel>, channel: Channel): Promise<void> {
+    const { session } = channel;
+    await this.#exchange(channel, { method: 'GET', onMessage: write }).catch(ignore);
+    if (channel.session !== session) return;
+    this.#drop(opening);
+    while (!this.#channel) {
+      await delay(OWNER_POLL_MS);
+      const link = await this.owner.find().catch(ignore);
+      link?.close();
+      if (link) await this.#open().catch(ignore);
+    }
+  }
+
+  #exchange(channel: Channel, request: Omit<Exchange, 'path' | 'headers'> & Partial<Exchange>): Promise<void> {
+    const headers = { ...this.headers, ...request.headers };
+    if (channel.session) headers['mcp-session-id'] = channel.session;
+    return exchange(channel.link, {
+      ...request,
+      path: this.path,
+      headers,
+      onResponse: (response) => (channel.session ??= response.headers['mcp-session-id'] as string | undefined),
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import { delimiter, dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { fail } from '../../contract/problems';
+import type { Env, Host, Program } from '../../core/host';
+import { findOwner, type OwnerLink } from '../../http/link';
+import { findDesktopApp } from '../desktop-app';
+
+const START_LIMIT_MS = 30_000;
+
+/** What a login gives every process. The owner reads the rest from the login shell, and never takes a client's. */
+const SESSION_VARIABLES = new RegExp(
+  '^(?:HOME|USER|LOGNAME|SHELL|LANG|TMPDIR|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK' +
+    '|XDG_\\w+|WSL_\\w+|ELECTRON_OVERRIDE_DIST_PATH|USERPROFILE|USERNAME|HOMEDRIVE|HOMEPATH|APPDATA|LOCALAPPDATA' +
+    '|SYSTEMROOT|SYSTEMDRIVE|COMSPEC|PATHEXT|TEMP|TMP|PROGRAMDATA|PROGRAMFILES.*|PROCESSOR_ARCHITECTURE)$',
+  'i',
+);
+
+export function ownerEnvironment({ env, platform, runtime }: Host): Env {
+  const session = Object.entries(env).filter(([name]) => SESSION_VARIABLES.test(name));
+  const system =
+    platform === 'win32' ? [`${process.env.SystemRoot}\\System32`] : ['/usr/local/bin', '/usr/bin', '/bin'];
+  return { ...Object.fromEntries(session), PATH: [...system, dirname(runtime.command)].join(delimiter) };
+}
+
+async function start(host: Host, program: Program, args: string[]): Promise<OwnerLink | undefined> {
+  const { startDetached } = await import('../detached');
+  const child = await startDetached(program, args, { cwd: host.home, env: ownerEnvironment(host) });
+  for (const deadline = Date.now() + START_LIMIT_MS; Date.now() < deadline; await delay(10)) {
+    // An exit with 0 means that another bridge's Doforu was quicker.
+    const crashed = child.exitCode || child.signalCode;
+    const { link } = await findOwner(host.home);
+    if (link || crashed) return link;
+  }
+  return undefined;
+}
+
+export interface OwnerSource {
+  /** The owner if one runs. */
+  find(): Promise<OwnerLink | undefined>;
+  /** The owner, started if need be. */
+  ensure(): Promise<OwnerLink>;
+}
+
+export function homeOwner(host: Host): OwnerSource {
+  let seen = false;
+  return {
+    find: async () => (await findOwner(host.home)).link,
+    async ensure() {
+      let { link, record } = await findOwner(host.home);
+      if (!link && seen && record.ended === 'quit') fail('owner-quit');
+      const app = link ? undefined : findDesktopApp(host);
+      link ??= app && (await start(host, app, ['--hidden']));
+      link ??= await start(host, host.self, ['serve', '--background']);
+      seen = true;
+      return link ?? fail('owner-did-not-start');
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { Option, type Command } from 'commander';
+import { callThrough } from '../../contract/call';
+import { fail } from '../../contract/problems';
+import type { Host } from '../../core/host';
+import { processHost, rendererDir } from '../../core/system/process-host';
+import { OwnerLink } from '../../http/link';
+import { Bridge } from '../bridge';
+import { onLines } from '../bridge/lines';
+import { homeOwner, type OwnerSource } from '../bridge/owner';
+import { clientFolder } from '../client-folder';
+import { runsFile } from '../session';
+import { verb, type VerbOptions } from '../verb';
+
+interface StdioOptions extends VerbOptions {
+  server?: string;
+  profile?: string;
+  names?: string;
+  client?: string;
+  hide?: string[];
+  only?: string[];
+}
+
+const collect = (value: string, values: string[] = []): string[] => [...values, value];
+
+function gatewayPath({ server, profile, names, client, hide, only }: StdioOptions): string {
+  const query = new URLSearchParams();
+  for (const [key, values] of Object.entries({ names, client, hide, only })) {
+    for (const value of [values ?? []].flat()) query.append(key, value);
+  }
+  const route = server
+    ? `/servers/${encodeURIComponent(server)}`
+    : profile
+      ? `/profiles/${encodeURIComponent(profile)}`
+      : '';
+  return `${route}/mcp${query.size ? `?${query.toString()}` : ''}`;
+}
+
+/** The owner, unless a file is named that it does not run: this process then runs that file's servers itself. */
+async function ownerFor(host: Host, options: StdioOptions): Promise<OwnerSource & { close?(): Promise<void> }> {
+  const owner = homeOwner(host);
+  if (!options.mcpConfig) return owner;
+  const link = await owner.find();
+  const isOwners = link && (await runsFile(callThrough(link.dispatch), options));
+  link?.close();
+  if (isOwners) return owner;
+
+  const [{ serveAside }, { newToken }] = await Promise.all([import('../../http/owner'), import('../../http/tokens')]);
+  const proof = { question: newToken(), answer: newToken() };
+  const aside = await serveAside(host, { file: options.mcpConfig, port: 0, rendererDir: rendererDir() }, proof);
+  const connect = async (): Promise<OwnerLink> => new OwnerLink(host.home, { ...proof, port: aside.port });
+  return { find: connect, ensure: connect, close: () => aside.close() };
+}
+
+async function runBridge(options: StdioOptions): Promise<void> {
+  const host = processHost();
+  if (host.env.DOFORU_PARENT) fail('bridge-under-doforu');
+  const owner = await ownerFor(host, options);
+  const folder = clientFolder(host.home);
+  const bridge = new Bridge(owner, gatewayPath(options), {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'doforu-bridge': '1',
+    ...(folder && { 'doforu-folder': encodeURIComponent(folder) }),
+  });
+  bridge.warmUp();
+  onLines(process.stdin, (line) => bridge.receive(line));
+
+  const inputEnded = await new Promise<boolean>((resolve) => {
+    process.stdin.once('end', () => resolve(true)).once('error', () => resolve(false));
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(false));
+  });
+  await bridge.close(inputEnded);
+  await owner.close?.();
+  process.stdout.write('', () => process.exit());
+}
+
+export function register(program: Command): void {
+  verb(program, 'stdio', 'the gateway on stdin and stdout, for clients that start a program')
+    .addOption(new Option('--server <name>', 'only this server, with its own tool names').conflicts('profile'))
+    .option('--profile <name>', "only this profile's servers and tools")
+    .addOption(new Option('--names <style>', 'names of at most 46 characters').choices(['short']))
+    .option('--hide <server[/tool]>', 'leave out a server or a tool; can be repeated', collect)
+    .option('--only <server/tool>', 'of that server, show only these tools; can be repeated', collect)
+    .option('--client <id>', 'the client that this is, for the Clients page')
+    .action(runBridge);
+}
