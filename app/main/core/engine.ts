@@ -1,6 +1,6 @@
 import { createGateway, type Gateway, type GatewayOptions } from './gateway';
 import type { Host } from './host';
-import { createSignIns, type SignIns } from './oauth';
+import { SignIns } from './oauth';
 import { Revision } from './revision';
 import { createSecrets, type Secrets } from './secrets';
 import { createPool, type Pool, type PoolOptions } from './servers';
@@ -28,7 +28,7 @@ export function createEngine(host: Host, { allowTool, ...poolOptions }: EngineOp
   const settings = new SettingsStore(host.home);
   const environment = createEnvironment(host);
   const secrets = createSecrets(host);
-  const signIns = createSignIns(host, secrets);
+  const signIns = new SignIns(host, secrets);
   const gateway: Gateway = createGateway({ pool: () => pool, settings, allowTool, onChange: revision.bump });
   const onChange = (): void => {
     gateway.refresh();

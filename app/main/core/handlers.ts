@@ -23,6 +23,7 @@ export function generalHandlers(services: Services): HandlersOf<typeof generalCo
         ...status(),
         revision: revision.value,
         version,
+        home: services.host.home,
         gateway: gateway.state,
         profiles: settings.current.profiles,
         preferences: shownPreferences.parse(settings.current),

@@ -39,7 +39,8 @@ export async function createCore(host: Host, { onDemand, url, ...configOptions }
       engine.revision.bump();
     },
   });
-  const services: Services = { ...engine, config, url };
+  const closing = new AbortController();
+  const services: Services = { ...engine, config, url, closed: closing.signal };
   const dispatch = createDispatch(commands, {
     ...generalHandlers(services),
     ...configHandlers(services),
@@ -54,6 +55,7 @@ export async function createCore(host: Host, { onDemand, url, ...configOptions }
   await config.load();
 
   const close = async (): Promise<void> => {
+    closing.abort();
     await config.close();
     await engine.close();
   };

@@ -9,6 +9,7 @@ import type { ServerSummary } from './servers';
 export interface Snapshot {
   revision: number;
   version: string;
+  home: string;
   /** The gateway's address, once it listens. */
   url?: string;
   config: ConfigState;

@@ -1,0 +1,135 @@
+import { mkdirSync } from 'node:fs';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
+import { runCli } from '../../../../test/support/cli';
+import { scratchHome, serve } from '../../../../test/support/doforu';
+import { fixtureServer } from '../../../../test/support/fixture-server';
+import { cliPath, type Home } from '../../../../test/support/home';
+import { processesIn } from '../../../../test/support/processes';
+import { readRecord } from '../../http/record';
+
+async function bridge(home: Home, { args = [] as string[], env = {}, cwd = home.dir, modern = false } = {}) {
+  const client = new Client({ name: 'test', version: '1' }, modern ? { versionNegotiation: { mode: 'auto' } } : {});
+  const program = { command: process.execPath, args: [cliPath, 'stdio', ...args] };
+  await client.connect(new StdioClientTransport({ ...program, cwd, env: { ...home.env, ...env } }));
+  onTestFinished(() => client.close());
+  const call = async (name: string, input = {}, options = {}) => {
+    const { content } = await client.callTool({ name, arguments: input }, options);
+    return (content[0] as { text: string }).text;
+  };
+  return { client, call };
+}
+
+/** Ends the Doforu that a bridge has started. */
+function stopOwnerAfterwards(home: Home) {
+  onTestFinished(() => {
+    const { pid, ended } = readRecord(home.dir);
+    if (!ended) process.kill(pid);
+  });
+}
+
+const activity = async (owner: { origin: string; apiToken: string }) => {
+  const headers = { authorization: `Bearer ${owner.apiToken}` };
+  const reply = await (await fetch(`${owner.origin}/api/mcp/readActivity`, { method: 'POST', headers })).json();
+  return reply.value.calls.filter(({ tool }: any) => tool === 'sleep').map(({ outcome }: any) => outcome);
+};
+
+test("five bridges at once yield one Doforu, which has no client's environment or folder", async () => {
+  const home = scratchHome({ one: fixtureServer([], { env: { SEEN: '${CLIENT_ONLY:-no}' } }) });
+  stopOwnerAfterwards(home);
+  const bridges = await Promise.all([1, 2, 3, 4, 5].map(() => bridge(home, { env: { CLIENT_ONLY: 'yes' } })));
+
+  expect(new Set(await Promise.all(bridges.map(({ call }) => call('mcp__one__pid')))).size).toBe(1);
+  expect(JSON.parse(await bridges[0]!.call('mcp__one__env')).SEEN).toBe('no');
+  await expect
+    .poll(() => processesIn(home.dir).filter(({ command }) => command.includes(' serve ')).length)
+    .toBeLessThan(2);
+});
+
+test.for([false, true])('carries calls, large results and cancellation (modern: %s)', async (modern) => {
+  const home = scratchHome({ one: fixtureServer() });
+  const owner = await serve(home);
+  const { client, call } = await bridge(home, { modern, args: ['--names', 'short'] });
+  expect(client.getNegotiatedProtocolVersion()).toBe(modern ? '2026-07-28' : '2025-11-25');
+
+  const text = `line\nbreaks\u2028and 汉字 ${'x'.repeat(300_000)}`;
+  expect(await call('one__echo', { text })).toBe(text);
+
+  const cancel = new AbortController();
+  const sleeping = call('one__sleep', { ms: 60_000 }, { signal: cancel.signal }).catch(() => 'aborted');
+  await expect.poll(() => activity(owner)).toEqual(['running']);
+  cancel.abort();
+  expect(await sleeping).toBe('aborted');
+  await expect.poll(() => activity(owner)).toEqual(['cancelled']);
+});
+
+test('after a quit it says so and starts nothing, and it carries on once Doforu is back', async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  const first = await serve(home);
+  const { client, call } = await bridge(home, { args: ['--server', 'one'] });
+  let changes = 0;
+  client.setNotificationHandler('notifications/tools/list_changed', () => void changes++);
+  await call('pid');
+
+  await first.stop();
+  await expect(call('pid')).rejects.toThrow('was quit');
+  expect(readRecord(home.dir).ended).toBe('quit');
+
+  changes = 0;
+  await serve(home);
+  await expect.poll(() => changes).toBeGreaterThan(0);
+  expect(await call('echo', { text: 'back' })).toBe('back');
+});
+
+test('after a crash, the call in flight fails without being replayed, and the next starts Doforu', async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  stopOwnerAfterwards(home);
+  const owner = await serve(home);
+  const { call } = await bridge(home);
+  const sleeping = call('mcp__one__sleep', { ms: 60_000 }).catch((error) => error.message);
+  await expect.poll(() => activity(owner)).toEqual(['running']);
+
+  await owner.stop('SIGKILL');
+  expect(await sleeping).toContain('may have run');
+  expect(await call('mcp__one__echo', { text: 'again' })).toBe('again');
+});
+
+test("a workspace server runs in the bridge's folder, which the home folder is not", async () => {
+  const home = scratchHome({ one: fixtureServer([], { scope: 'workspace' }) });
+  mkdirSync(home.path('项目 a'));
+  await serve(home);
+  expect(await (await bridge(home, { cwd: home.path('项目 a') })).call('mcp__one__cwd')).toBe(home.path('项目 a'));
+  expect(await (await bridge(home)).call('mcp__one__cwd')).toMatch(/folder/);
+});
+
+test('prints only protocol messages, survives a bad line, and answers before it ends', async () => {
+  const home = scratchHome();
+  const file = home.write('other.json', { theirs: fixtureServer(['--noise']) });
+  const params = { protocolVersion: '2024-11-05', capabilities: {}, clientInfo: { name: 'pipe', version: '1' } };
+  const lines = [
+    { id: 1, method: 'initialize', params },
+    { method: 'notifications/initialized' },
+    { id: 2, method: 'ping' },
+  ];
+  const input = `not json\r\n\n${lines.map((line) => `${JSON.stringify({ jsonrpc: '2.0', ...line })}\r\n`).join('')}`;
+
+  const { code, stdout } = await runCli(home, ['stdio', '--mcp-config', file], { input });
+  const answers = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(answers.filter((answer) => 'id' in answer)).toMatchObject([
+    { id: null, error: { code: -32700 } },
+    { id: 1, result: { protocolVersion: '2024-11-05' } },
+    { id: 2, result: {} },
+  ]);
+  expect(code).toBe(0);
+});
+
+test("refuses to run under one of Doforu's own servers", async () => {
+  const home = scratchHome();
+  const script = home.write('wrapper.cjs', `process.argv.push('stdio'); require(${JSON.stringify(cliPath)});`);
+  home.writeServers({ loop: { command: process.execPath, args: [script] } });
+  expect((await runCli(home, ['doctor'])).stdout).toContain('Doforu would be calling itself');
+});

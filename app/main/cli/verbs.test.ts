@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { runCli, spawnCli } from '../../../test/support/cli';
+import { scratchHome, serve } from '../../../test/support/doforu';
+import { fixtureServer } from '../../../test/support/fixture-server';
+import type { Home } from '../../../test/support/home';
+
+const json = async (home: Home, ...args: string[]) => JSON.parse((await runCli(home, [...args, '--json'])).stdout);
+
+test('with no file, doctor shows the bundled time server connected', async () => {
+  const { code, stdout } = await runCli(scratchHome(), ['doctor', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({
+    config: { source: 'default' },
+    servers: [{ name: 'time', state: 'connected', tools: 2 }],
+  });
+  expect(code).toBe(0);
+});
+
+test('doctor names the cause of a failure and exits 1', async () => {
+  const home = scratchHome({ good: fixtureServer(), bad: { command: 'no-such-program' } });
+  const { code, stdout } = await runCli(home, ['doctor']);
+  expect(stdout).toMatch(/good +connected/);
+  expect(stdout).toMatch(/^bad: .*no-such-program/m);
+  expect(code).toBe(1);
+});
+
+test('with no owner, a verb starts only the server that it needs', async () => {
+  const home = scratchHome();
+  const counted = (name: string) => fixtureServer(['--starts', home.path(name)]);
+  home.writeServers({ a: counted('a'), b: counted('b') });
+
+  expect((await json(home, 'status')).url).toBeUndefined();
+  expect(existsSync(home.path('a'))).toBe(false);
+  expect(await runCli(home, ['call', 'a', 'echo', '{"text":"hi"}'])).toMatchObject({ code: 0, stdout: 'hi\n' });
+  expect((await runCli(home, ['tools', 'a'])).stdout).toMatch(/^a +echo/m);
+  expect(existsSync(home.path('b'))).toBe(false);
+});
+
+test('verbs act on the running owner', async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  const { origin } = await serve(home);
+  const pid = async () => (await runCli(home, ['call', 'one', 'pid'])).stdout;
+  const states = async () => (await json(home, 'doctor')).servers.map(({ state }: { state: string }) => state);
+
+  expect((await json(home, 'status')).url).toBe(`${origin}/mcp`);
+  const first = await pid();
+  expect(await pid()).toBe(first);
+  expect((await runCli(home, ['restart', 'one'])).stdout).toContain('one is connected');
+  const second = await pid();
+  await runCli(home, ['reload']);
+  expect(new Set([first, second, await pid()]).size).toBe(3);
+
+  await runCli(home, ['disable', 'one']);
+  expect(await states()).toEqual(['disabled']);
+  await runCli(home, ['enable', 'one']);
+  expect(await states()).toEqual(['connected']);
+  await runCli(home, ['remove', 'one']);
+  expect(await states()).toEqual([]);
+});
+
+test("another file than the owner's is opened beside it", async () => {
+  const home = scratchHome({ mine: fixtureServer() });
+  const { origin } = await serve(home);
+  const other = home.write('other.json', { theirs: fixtureServer() });
+
+  const beside = await json(home, 'doctor', '--mcp-config', other);
+  expect(beside).toMatchObject({ config: { source: 'flag' }, servers: [{ name: 'theirs', state: 'connected' }] });
+  expect(beside.url).toBeUndefined();
+  expect((await json(home, 'status', '--mcp-config', '.doforu/mcp.json')).url).toBe(`${origin}/mcp`);
+});
+
+test("logs -f follows, and a server's text cannot drive the terminal", async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  await serve(home);
+  const following = spawnCli(home, ['logs', 'one', '-f']);
+  await following.printed(/connected/);
+  const hostile = JSON.stringify({ text: '\u001b]0;title\u0007\u001b[31mred\u001b[0m\b!' });
+  await runCli(home, ['call', 'one', 'print', '-'], { input: hostile });
+  await following.printed(/red!/);
+  expect((await following.stop()).stdout).not.toContain('\u001b');
+  expect((await runCli(home, ['call', 'one', 'echo', hostile])).stdout).toBe('red!\n');
+});
+
+test('a file in the working directory runs only once it is approved', async () => {
+  const home = scratchHome();
+  home.write('project/mcp.json', { cloned: fixtureServer(['--starts', home.path('ran')]) });
+  const cwd = home.path('project');
+
+  expect(await runCli(home, ['doctor'], { cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
+  expect(existsSync(home.path('ran'))).toBe(false);
+  expect((await runCli(home, ['doctor', '--yes'], { cwd })).code).toBe(0);
+  expect((await runCli(home, ['doctor'], { cwd })).stdout).toMatch(/cloned +connected/);
+});
+
+test('failOnStartupError ends serve', async () => {
+  const home = scratchHome({
+    vital: fixtureServer(['--exit', '3'], { failOnStartupError: true }),
+    other: fixtureServer(),
+  });
+  const { code, stderr } = await runCli(home, ['serve', '--port', '0']);
+  expect(stderr).toMatch(/^vital: /m);
+  expect(code).toBe(1);
+});
+
+test('mistakes are named, without echoing the arguments', async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  const badJson = await runCli(home, ['call', 'one', 'echo', '{key: hunter2}']);
+  expect(badJson.stderr).toContain('must be a JSON object');
+  expect(badJson.stderr).not.toContain('hunter2');
+  expect(await runCli(home, ['logs', 'two'])).toMatchObject({ code: 1, stderr: 'There is no server named "two".\n' });
+  expect((await runCli(home, ['staus'])).stderr).toContain('Did you mean status?');
+});
