@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-const milliseconds = z.number().int().positive();
+/** The most that a timer can wait. */
+const MAX_MS = 2 ** 31 - 1;
+
+const milliseconds = z.number().int().positive().max(MAX_MS);
 const strings = z.array(z.string());
 const stringMap = z.record(z.string(), z.string());
 
@@ -15,13 +18,13 @@ export const entrySchema = z.looseObject({
   url: z.string().optional(),
   headers: stringMap.optional(),
   oauth: z
-    .object({ clientId: z.string().optional(), clientSecret: z.string().optional(), scopes: strings.optional() })
+    .looseObject({ clientId: z.string().optional(), clientSecret: z.string().optional(), scopes: strings.optional() })
     .optional(),
   disabled: z.boolean().optional(),
   timeout: milliseconds.optional(),
   toolCallTimeoutMs: milliseconds.optional(),
   reconnect: z
-    .object({
+    .looseObject({
       enabled: z.boolean().optional(),
       initialDelayMs: milliseconds.optional(),
       maxDelayMs: milliseconds.optional(),
@@ -40,3 +43,5 @@ export const entrySchema = z.looseObject({
 
 export type Entry = z.infer<typeof entrySchema>;
 export type Transport = NonNullable<Entry['transport']>;
+
+export const transportOf = (entry: Entry): Transport => entry.transport ?? (entry.url ? 'http' : 'stdio');

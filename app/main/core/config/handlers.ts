@@ -1,7 +1,81 @@
+import { basename } from 'node:path';
 import type { HandlersOf } from '../../contract/command';
-import type { configCommands } from '../../contract/commands/config';
+import type { Change, configCommands } from '../../contract/commands/config';
+import type { Entry } from '../../contract/entry';
+import { fail, ProblemError } from '../../contract/problems';
+import { listBackups, readBackup } from '../files/backups';
+import { unifiedDiff } from '../files/diff';
+import { digest } from '../files/text';
 import type { Services } from '../services';
+import { checkText } from './check-text';
+import { normalizeEntry } from './entry';
+import { isOwnEntry } from './own-entry';
+import { switchTools } from './tool-switches';
 
-export function configHandlers(_services: Services): HandlersOf<typeof configCommands> {
-  return {} as HandlersOf<typeof configCommands>; // PENDING
+const versionOf = (entry: Entry): string => digest(JSON.stringify(entry));
+
+export function configHandlers({ config, host, settings }: Services): HandlersOf<typeof configCommands> {
+  function editEntry(name: string, change: (entry: Entry) => Entry | null): Promise<Change> {
+    config.editable(name);
+    return config.edit((entries) => new Map([[name, change(entries.get(name) ?? fail('unknown-server', { name }))]]));
+  }
+  const backup = (id: string): string => readBackup(host.home, config.state.path, id);
+
+  return {
+    async readEntry({ name }) {
+      await config.load();
+      const { entry } = config.definitions.find((one) => one.name === name) ?? fail('unknown-server', { name });
+      return { entry, version: versionOf(entry) };
+    },
+    async saveServer({ name, entry: draft, replace }) {
+      const { entry, problem } = normalizeEntry(draft);
+      if (problem) throw new ProblemError(problem);
+      if (isOwnEntry(entry, host)) fail('server-is-doforu');
+      if (replace) config.editable(replace.name);
+      const isNewName = name !== replace?.name;
+      const check = (entries: Map<string, Entry>): void => {
+        const supplied = config.definitions.some((one) => one.origin === 'inline' && one.name === name);
+        if (isNewName && (supplied || entries.has(name))) fail('server-exists', { name });
+        if (!replace) return;
+        const current = entries.get(replace.name);
+        if (!current || versionOf(current) !== replace.version) fail('entry-changed', { name: replace.name });
+      };
+      const rename = replace && isNewName ? { from: replace.name, to: name } : undefined;
+      return config.edit((entries) => (check(entries), new Map([[name, entry]])), { rename, dropInvalid: true });
+    },
+    removeServer: ({ name }) => editEntry(name, () => null),
+    setEnabled: ({ name, enabled }) => editEntry(name, (entry) => ({ ...entry, disabled: enabled ? undefined : true })),
+    setToolsEnabled: ({ name, tools, enabled }) => editEntry(name, (entry) => switchTools(entry, tools, enabled)),
+    undoChange: ({ changeId }) => config.undo(changeId),
+
+    async chooseSource({ source }) {
+      settings.update({ chosenSource: source });
+      await config.load();
+    },
+    async approveConfig({ hash }) {
+      await config.load();
+      const { path, approval } = config.state;
+      if (!approval) return;
+      if (approval.hash !== hash) fail('approval-outdated');
+      settings.update({ approvals: { ...settings.current.approvals, [path]: hash } });
+      await config.load();
+    },
+
+    readConfigText() {
+      const text = config.text();
+      return { text, version: digest(text) };
+    },
+    checkConfigText: ({ text }) => checkText(text, basename(config.state.path)),
+    async saveConfigText({ text, version }) {
+      const change = await config.rewrite((current) => (digest(current) === version ? text : fail('config-changed')));
+      return { ...change, version: digest(text) };
+    },
+
+    listBackups: () => listBackups(host.home, config.state.path),
+    diffBackup: async ({ id }) => ({ diff: await unifiedDiff(config.state.path, config.text(), backup(id)) }),
+    restoreBackup({ id }) {
+      const text = backup(id);
+      return config.rewrite(() => text);
+    },
+  };
 }

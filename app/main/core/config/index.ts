@@ -1,8 +1,21 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Change, ConfigState } from '../../contract/commands/config';
-import type { Entry } from '../../contract/entry';
-import type { Host } from '../host';
-import type { SettingsStore } from '../settings';
+import { fail } from '../../contract/problems';
+import { unifiedDiff } from '../files/diff';
+import { readText } from '../files/text';
+import { updateFile } from '../files/write';
+import { commandsHash } from './approval';
 import type { Definition } from './definition';
+import { MAX_CONFIG_BYTES, parseDocument } from './document';
+import { applyPlan, revertChange, type EditOptions, type Plan } from './edits';
+import { foreignClient, inlinePath, loadConfig, locateConfig, type LoadContext, type Loaded } from './loader';
+import type { Located } from './locate';
+import { isOwnEntry } from './own-entry';
+import { DEFAULT_TEXT } from './sources';
+import { watchFiles } from './watch';
+
+export type { EntryEdits } from './edits';
 
 export interface ConfigOptions {
   /** `--mcp-config`, absolute. */
@@ -15,25 +28,142 @@ export interface ConfigOptions {
   watch?: boolean;
 }
 
-/** Name to new entry; `null` removes it. */
-export type EntryEdits = Map<string, Entry | null>;
-
 /** The source of truth: finds, reads, watches and edits `mcp.json`. */
 export interface Config {
   readonly state: ConfigState;
   readonly definitions: Definition[];
   /** Finds and reads the files again. */
   load(): Promise<void>;
-  /** `plan` sees the file's entries as just read again. The definitions are current when this resolves. */
-  edit(plan: (entries: Map<string, Entry>) => EntryEdits): Promise<Change>;
+  /** The definitions are current when this resolves. */
+  edit(plan: Plan, options?: EditOptions): Promise<Change>;
   /** The unified diff that `edit` would make. */
-  preview(plan: (entries: Map<string, Entry>) => EntryEdits): Promise<string>;
+  preview(plan: Plan, options?: EditOptions): Promise<string>;
+  /** The file as it is now, or what the first save starts from. */
+  text(): string;
+  /** Replaces the whole text. The result must parse. */
+  rewrite(change: (text: string, path: string) => string): Promise<Change>;
+  undo(changeId: string): Promise<void>;
+  /** The server's definition, if it may be edited. */
+  editable(name: string): Definition;
   close(): Promise<void>;
 }
 
+/** Lets the events of one save arrive together. */
+const GATHER_MS = 2;
+/** How long a file must stay broken, empty or gone before that is believed. */
+const CONFIRM_MS = 250;
+const UNDO_DEPTH = 20;
+
 /** `onChange` is called after every load, the first included. Nothing is read until `load`. */
-export function createConfig(
-  _options: ConfigOptions & { host: Host; settings: SettingsStore; onChange: () => void },
-): Config {
-  throw new Error('PENDING');
+export function createConfig({ onChange, ...context }: LoadContext & { onChange: () => void }): Config {
+  const { host, settings } = context;
+  const changes = new Map<string, { path: string; before: string; after: string }>();
+  let loaded: Loaded | undefined;
+  let loading = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+  let stopWatching: (() => void) | undefined;
+  let closed = false;
+
+  function loadSoon(delayMs: number, cause: 'event' | 'confirmation'): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => void load(cause), delayMs).unref();
+  }
+
+  function watch(): void {
+    const paths = locateConfig(context).locations.flatMap(({ path }) => path ?? []);
+    const stopPrevious = stopWatching;
+    stopWatching = watchFiles([...paths, inlinePath(context)], () => loadSoon(GATHER_MS, 'event'));
+    stopPrevious?.();
+  }
+
+  function load(cause?: 'event' | 'confirmation'): Promise<void> {
+    const run = async (): Promise<void> => {
+      if (closed) return;
+      // Before reading, so that no edit falls between the two.
+      if (context.watch) watch();
+      const next = await loadConfig(context, locateConfig(context), loaded);
+      const same = isDeepStrictEqual([next.state, next.definitions], [loaded?.state, loaded?.definitions]);
+      if (closed || (cause && same)) return;
+      const newlyDoubtful = (part: 'main' | 'inline'): boolean =>
+        next[part].doubtful && !isDeepStrictEqual(next[part], loaded?.[part]);
+      if (cause === 'event' && (newlyDoubtful('main') || newlyDoubtful('inline'))) return loadSoon(CONFIRM_MS, 'confirmation');
+      loaded = next;
+      onChange();
+    };
+    return (loading = loading.then(run, run));
+  }
+
+  function writable(): Located {
+    const located = locateConfig(context);
+    if (foreignClient(context, located)) fail('config-read-only', { path: located.path });
+    return located;
+  }
+
+  /** What the user changes here in an approved file needs no second approval. */
+  function carryApproval(path: string, before: string, after: string): void {
+    const hashOf = (text: string): string => {
+      const servers = [...parseDocument(text, path).entries].map(([name, { entry }]) => ({ name, entry }));
+      return commandsHash(servers.filter(({ entry }) => !isOwnEntry(entry, host)));
+    };
+    const { approvals } = settings.current;
+    try {
+      if (![approvals[path], commandsHash([])].includes(hashOf(before))) return;
+    } catch {
+      return; // A file that did not parse was never approved.
+    }
+    settings.update({ approvals: { ...approvals, [path]: hashOf(after) } });
+  }
+
+  async function rewrite(change: (text: string, path: string) => string): Promise<Change> {
+    const { path, source } = writable();
+    const file = { home: host.home, path, limitBytes: MAX_CONFIG_BYTES };
+    const { before = DEFAULT_TEXT, after } = await updateFile(file, (text = DEFAULT_TEXT) => {
+      const changed = change(text, path);
+      parseDocument(changed, path);
+      return changed;
+    });
+    if (source === 'project') carryApproval(path, before, after);
+    const changeId = randomUUID();
+    changes.set(changeId, { path, before, after });
+    if (changes.size > UNDO_DEPTH) changes.delete(changes.keys().next().value!);
+    await load();
+    return { changeId };
+  }
+
+  const textAt = (path: string): string => readText(path, MAX_CONFIG_BYTES) ?? DEFAULT_TEXT;
+
+  return {
+    get state() {
+      return loaded!.state;
+    },
+    get definitions() {
+      return loaded?.definitions ?? [];
+    },
+    load: () => load(),
+    rewrite,
+    text: () => textAt(locateConfig(context).path),
+    edit: (plan, options) => rewrite((text, path) => applyPlan(text, path, plan, options)),
+    async preview(plan, options) {
+      const { path } = writable();
+      const text = textAt(path);
+      return unifiedDiff(path, text, applyPlan(text, path, plan, options));
+    },
+    async undo(changeId) {
+      const change = changes.get(changeId);
+      await rewrite((text, path) => (change?.path === path ? revertChange(text, path, change) : fail('change-unknown')));
+      changes.delete(changeId);
+    },
+    editable(name) {
+      const definition = loaded?.definitions.find((one) => one.name === name) ?? fail('unknown-server', { name });
+      if (definition.origin === 'inline') fail('inline-read-only', { name, path: inlinePath(context) });
+      writable();
+      return definition;
+    },
+    async close() {
+      closed = true;
+      clearTimeout(timer);
+      stopWatching?.();
+      await loading;
+    },
+  };
 }

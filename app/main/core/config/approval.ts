@@ -1,0 +1,44 @@
+import type { ConfigState } from '../../contract/commands/config';
+import { transportOf, type Entry } from '../../contract/entry';
+import { digest } from '../files/text';
+import { findCredentials } from './credentials';
+import { mapTexts } from './variables';
+
+type Servers = { name: string; entry: Entry }[];
+
+/** Covers all that decides what runs and where values are sent. Switching a server off or on does not ask again. */
+export function commandsHash(servers: Servers): string {
+  const launches = servers.map(({ name, entry }) => {
+    const { command, args, env, cwd, envFile, url, headers, oauth } = entry;
+    return JSON.stringify([name, transportOf(entry), command, args, env, cwd, envFile, url, headers, oauth]);
+  });
+  return digest(launches.sort().join('\n'));
+}
+
+/** Only a plain word is hidden: a reference, a path or a piece of shell is what the user has to see. */
+function withoutKeys(entry: Entry): Entry {
+  const keys = findCredentials(entry).filter(({ value }) => /^[\w+=][\w+=/.-]*$/.test(value));
+  return mapTexts(entry, (text, field, key) =>
+    keys
+      .filter((found) => found.field === field && found.key === key)
+      .reduce((shown, { value }) => shown.replace(value, '***'), text),
+  );
+}
+
+/** In quotes and with escapes where need be, so that no control character can hide a part of the line. */
+const quote = (word: string): string =>
+  /^[^\s"\p{C}]+$/u.test(word)
+    ? word
+    : JSON.stringify(word).replace(/\p{C}/gu, (mark) => `\\u{${mark.codePointAt(0)!.toString(16)}}`);
+
+function describe(entry: Entry): string {
+  const { command = '', args = [], env = {}, url = '', headers = {}, cwd, envFile } = withoutKeys(entry);
+  const pairs = (values: object, sign: string): string[] => Object.entries(values).map((pair) => pair.join(sign));
+  if (transportOf(entry) !== 'stdio') return [url, ...pairs(headers, ': ')].map(quote).join(' ');
+  const steps = [cwd && ['cd', cwd], envFile && ['source', envFile], [...pairs(env, '='), command, ...args]];
+  return steps.flatMap((words) => (words ? [words.map(quote).join(' ')] : [])).join(' && ');
+}
+
+export function approvalRequest(servers: Servers): NonNullable<ConfigState['approval']> {
+  return { hash: commandsHash(servers), commands: servers.map(({ name, entry }) => ({ name, target: describe(entry) })) };
+}

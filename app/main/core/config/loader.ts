@@ -1,0 +1,113 @@
+import { dirname } from 'node:path';
+import type { ConfigState } from '../../contract/commands/config';
+import { message, toProblem, type Problem } from '../../contract/problems';
+import { readText } from '../files/text';
+import { dataPath, type Host } from '../host';
+import type { SettingsStore } from '../settings';
+import { approvalRequest } from './approval';
+import { withUniqueNames, type Definition } from './definition';
+import { MAX_CONFIG_BYTES } from './document';
+import type { ConfigOptions } from './index';
+import { parseInline } from './inline';
+import { locate, type Located } from './locate';
+import { DEFAULT_TEXT, defineAll, parseOwnFormat } from './sources';
+
+export interface LoadContext extends ConfigOptions {
+  host: Host;
+  settings: SettingsStore;
+}
+
+/** The outcome for one file. */
+interface Part {
+  path: string;
+  definitions: Definition[];
+  problems: Problem[];
+  /** The file is broken, empty or gone, as it also is for a moment while an editor saves it. */
+  doubtful: boolean;
+  approval?: ConfigState['approval'];
+}
+
+export interface Loaded {
+  state: ConfigState;
+  definitions: Definition[];
+  main: Part;
+  inline: Part;
+}
+
+export const inlinePath = ({ inline, host }: LoadContext): string => inline ?? dataPath(host.home, 'inline.yml');
+
+export const locateConfig = ({ host, file, cwd, settings }: LoadContext): Located =>
+  locate(host, { file, cwd, chosen: settings.current.chosenSource?.path });
+
+/** The client whose file this is, unless it is in our own format. */
+export function foreignClient({ settings }: LoadContext, { source }: Located): string | undefined {
+  const client = settings.current.chosenSource?.client;
+  return source === 'chosen' && client !== 'doforu' ? client : undefined;
+}
+
+/** While a file cannot be used, the last good reading of it keeps running. */
+const lastGood = (path: string, previous?: Part): Definition[] => (previous?.path === path ? previous.definitions : []);
+
+async function readPart(path: string, previous: Part | undefined, read: () => Promise<Omit<Part, 'path'>>): Promise<Part> {
+  try {
+    return { path, ...(await read()) };
+  } catch (error) {
+    return { path, definitions: lastGood(path, previous), problems: [toProblem(error)], doubtful: true };
+  }
+}
+
+async function readMain(context: LoadContext, located: Located, previous?: Part): Promise<Omit<Part, 'path'>> {
+  const { host, settings } = context;
+  const { path, source } = located;
+  const text = source === 'default' ? DEFAULT_TEXT : (readText(path, MAX_CONFIG_BYTES) ?? '');
+  const entries = parseOwnFormat(text, path);
+  const { problems } = entries;
+  const definitions = defineAll(entries, host, {
+    origin: source === 'default' ? 'bundled' : 'file',
+    readOnly: foreignClient(context, located) !== undefined,
+    baseDir: source === 'default' ? host.home : dirname(path),
+    folder: source === 'project' ? dirname(path) : undefined,
+  });
+  const doubtful = !text.trim() || source === 'default' || path !== previous?.path;
+
+  if (source !== 'project' || definitions.length === 0) return { definitions, problems, doubtful };
+  const approval = approvalRequest(definitions);
+  if (settings.current.approvals[path] === approval.hash) return { definitions, problems, doubtful };
+  const waiting = message('config-needs-approval', { path });
+  return { definitions: lastGood(path, previous), problems: [waiting, ...problems], doubtful, approval };
+}
+
+async function readInline(context: LoadContext, previous?: Part): Promise<Omit<Part, 'path'>> {
+  const path = inlinePath(context);
+  const text = readText(path, MAX_CONFIG_BYTES);
+  if (!text) {
+    const problems = text === undefined && context.inline ? [message('inline-missing', { path })] : [];
+    return { definitions: [], problems, doubtful: !!previous?.definitions.length };
+  }
+  const source = await parseInline(text, path);
+  const definitions = defineAll(source, context.host, { origin: 'inline', readOnly: true, baseDir: dirname(path) });
+  return { definitions, problems: source.problems, doubtful: false };
+}
+
+/** Reads both sources and merges them. It never rejects: what is wrong is in the state's problems. */
+export async function loadConfig(context: LoadContext, located: Located, previous?: Loaded): Promise<Loaded> {
+  const main = await readPart(located.path, previous?.main, () => readMain(context, located, previous?.main));
+  const inline = await readPart(inlinePath(context), previous?.inline, () => readInline(context, previous?.inline));
+
+  const supplied = new Set(inline.definitions.map(({ name }) => name));
+  const clashes = ({ name, entry }: Definition): boolean => supplied.has(name) || supplied.has(entry.serverName ?? name);
+  const outranked = main.definitions.filter((definition) => clashes(definition) && definition.origin !== 'bundled');
+  const state: ConfigState = {
+    ...located,
+    readOnly: foreignClient(context, located) !== undefined,
+    problems: [
+      ...located.problems,
+      ...main.problems,
+      ...inline.problems,
+      ...outranked.map(({ name }) => message('inline-clash', { name, path: inline.path })),
+    ],
+    approval: main.approval,
+  };
+  const definitions = withUniqueNames([...main.definitions.filter((one) => !clashes(one)), ...inline.definitions]);
+  return { state, definitions, main, inline };
+}

@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Backup } from '../../contract/commands/config';
+import { fail } from '../../contract/problems';
+import { dataPath } from '../host';
+import { digest, MEGABYTE, readText } from './text';
+
+const MAX_BACKUPS = 50;
+const MAX_BYTES = 256 * MEGABYTE;
+/** A backup is named by its time. */
+const ID = /^\d+$/;
+
+const folderOf = (home: string, path: string): string =>
+  dataPath(home, 'backups', `${basename(path)}-${digest(path).slice(0, 8)}`);
+
+/** The backups of one file, newest first. */
+export function listBackups(home: string, path: string): Backup[] {
+  const folder = folderOf(home, path);
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((id) => ID.test(id))
+    .map((id) => ({ id, time: Number(id), bytes: statSync(join(folder, id), { throwIfNoEntry: false })?.size ?? 0 }))
+    .sort((a, b) => b.time - a.time);
+}
+
+export function readBackup(home: string, path: string, id: string): string {
+  return (ID.test(id) ? readText(join(folderOf(home, path), id), MAX_BYTES) : undefined) ?? fail('backup-gone');
+}
+
+/** Gives the new backup's id. The caller holds the file's lock. */
+export async function keepBackup(home: string, path: string, text: string): Promise<string> {
+  const folder = folderOf(home, path);
+  const older = listBackups(home, path);
+  const id = String(Math.max(Date.now(), (older[0]?.time ?? 0) + 1));
+  const partial = join(folder, 'partial');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  try {
+    await writeFile(partial, text, { mode: 0o600 });
+    renameSync(partial, join(folder, id));
+  } finally {
+    rmSync(partial, { force: true });
+  }
+
+  let bytes = Buffer.byteLength(text);
+  for (const [index, backup] of older.entries()) {
+    bytes += backup.bytes;
+    if (index + 1 >= MAX_BACKUPS || bytes > MAX_BYTES) rmSync(join(folder, backup.id), { force: true });
+  }
+  return id;
+}

@@ -1,0 +1,194 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject, parseJsonc } from './jsonc';
+import {
+  findMember,
+  joinContainer,
+  removeItems,
+  splitContainer,
+  startsLine,
+  type Container,
+  type Item,
+} from './jsonc-container';
+
+/** How the text around a value is laid out. */
+interface Style {
+  eol: string;
+  unit: string;
+  /** Of the line on which the value starts. */
+  indent: string;
+  /** The value shares its line with its neighbours. */
+  inline: boolean;
+}
+
+const ARRAY_WIDTH = 80;
+
+function styleOf(text: string): Style {
+  const unit = /[\r\n]([ \t]+)"/.exec(text)?.[1] ?? '  ';
+  return { eol: /\r\n?|\n/.exec(text)?.[0] ?? '\n', unit, indent: '', inline: false };
+}
+
+function styleAt({ lead }: Item, outer: Style): Style {
+  const lineStart = Math.max(lead.lastIndexOf('\n'), lead.lastIndexOf('\r')) + 1;
+  if (lineStart === 0) return { ...outer, inline: true };
+  return { ...outer, indent: /^[ \t]*/.exec(lead.slice(lineStart))![0], inline: false };
+}
+
+function format(value: unknown, style: Style): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  const inner = { ...style, indent: style.indent + style.unit };
+  const parts = Array.isArray(value)
+    ? value.map((element) => format(element, inner))
+    : Object.entries(value)
+        .filter(([, member]) => member !== undefined)
+        .map(([key, member]) => `${JSON.stringify(key)}: ${format(member, inner)}`);
+  const [open, close] = Array.isArray(value) ? '[]' : '{}';
+  const line = parts.join(', ');
+  if (!line || (open === '[' && (style.inline || (line.length <= ARRAY_WIDTH && !line.includes(style.eol)))))
+    return `${open}${line}${close}`;
+  if (style.inline) return `{ ${line} }`;
+  const lines = parts.map((part) => style.eol + inner.indent + part);
+  return `${open}${lines.join(',')}${style.eol}${style.indent}${close}`;
+}
+
+/** Adds an item laid out like its neighbours. */
+function insert(container: Container, index: number, key: string | undefined, value: unknown, outer: Style): void {
+  const { items } = container;
+  const neighbour = items[Math.max(index - 1, 0)];
+  const style = neighbour ? styleAt(neighbour, outer) : { ...outer, indent: outer.indent + outer.unit, inline: false };
+  const following = items[index]?.lead ?? container.tail;
+  let lead = !style.inline || neighbour?.trail ? style.eol + style.indent : ' ';
+  if (!neighbour) {
+    lead = container.tail.trimEnd() + lead;
+    container.tail = outer.eol + outer.indent;
+  } else if (index === 0 && style.inline && !startsLine(following)) {
+    [lead, neighbour.lead] = [following, ' '];
+  }
+  const head = key === undefined ? '' : `${JSON.stringify(key)}: `;
+  items.splice(index, 0, { key: key ?? '', offset: 0, lead, head, value: format(value, style), beforeComma: '', trail: '' });
+}
+
+function setMembers(container: Container, edits: ReadonlyMap<string, unknown>, style: Style): void {
+  const present = new Map(container.items.map((item) => [item.key, item]));
+  for (const [key, value] of edits) {
+    if (value === undefined) continue;
+    const item = present.get(key);
+    if (item) item.value = patch(item.value, value, styleAt(item, style));
+    else insert(container, container.items.length, key, value, style);
+  }
+  removeItems(container, ({ key }) => edits.has(key) && edits.get(key) === undefined);
+}
+
+/** A number or boolean also stands for the string that spells it, as it does in `env`. */
+const means = (text: string, value: unknown): boolean =>
+  (text === value && /^[-\dtf]/.test(text)) || isDeepStrictEqual(parseJsonc(text, ''), value);
+
+function setElements(container: Container, values: unknown[], style: Style): void {
+  const { items } = container;
+  const shared = Math.min(items.length, values.length);
+  let suffix = 0;
+  while (suffix < shared && means(items.at(-1 - suffix)!.value, values.at(-1 - suffix))) suffix++;
+  const [oldEnd, newEnd] = [items.length - suffix, values.length - suffix];
+  for (const [index, value] of values.slice(0, newEnd).entries()) {
+    if (index >= oldEnd) insert(container, index, undefined, value, style);
+    else items[index]!.value = patch(items[index]!.value, value, styleAt(items[index]!, style));
+  }
+  removeItems(container, (_, index) => index >= newEnd && index < oldEnd);
+}
+
+/** The text of `value`, keeping all of the old text that still holds. */
+function patch(text: string, value: unknown, style: Style): string {
+  const sameKind = text.startsWith('{') ? isObject(value) : text.startsWith('[') && Array.isArray(value);
+  if (means(text, value)) return text;
+  if (!sameKind || !text.slice(1, -1).trim()) return format(value, style);
+  const container = splitContainer(text);
+  if (Array.isArray(value)) setElements(container, value, style);
+  else {
+    const removals = container.items.map(({ key }): [string, unknown] => [key, undefined]);
+    setMembers(container, new Map([...removals, ...Object.entries(value as object)]), style);
+  }
+  return joinContainer(container);
+}
+
+type Edit = (container: Container, style: Style) => void;
+
+function editAt(text: string, [key, ...rest]: readonly string[], edit: Edit, style: Style): string {
+  const container = splitContainer(text);
+  if (key === undefined) edit(container, style);
+  else {
+    if (!findMember(container, key)) insert(container, container.items.length, key, {}, style);
+    const item = findMember(container, key)!;
+    item.value = editAt(item.value.startsWith('{') ? item.value : '{}', rest, edit, styleAt(item, style));
+  }
+  return joinContainer(container);
+}
+
+function editObject(text: string, path: readonly string[], edit: Edit): string {
+  const style = styleOf(text);
+  // A text with no value may still hold comments.
+  const hasValue = splitContainer(text).close !== '';
+  const whole = hasValue ? text : `${text.trim() ? text.trimEnd() + style.eol : ''}{}${style.eol}`;
+  return editAt(whole, path, edit, style);
+}
+
+/**
+ * Sets members of the object at `path`, which is created if need be; `undefined` removes one. Only the values that
+ * differ are rewritten. `text` must parse, and be an object or have no value.
+ */
+export function editMembers(text: string, path: readonly string[], edits: ReadonlyMap<string, unknown>): string {
+  return editObject(text, path, (container, style) => setMembers(container, edits, style));
+}
+
+export function renameMember(text: string, path: readonly string[], from: string, to: string): string {
+  return editObject(text, path, (container) => {
+    const item = findMember(container, from);
+    if (item) item.head = item.head.replace(/^"(?:[^"\\]|\\.)*"/, () => JSON.stringify(to));
+    removeItems(container, (other) => other.key === from && other !== item);
+  });
+}
+
+/** The members of the object at `path`, in the file's order and with duplicates. Offsets count from the text's start. */
+export function listMembers(text: string, [key, ...rest]: readonly string[]): Item[] {
+  const container = splitContainer(text);
+  if (key === undefined) return container.items;
+  const parent = findMember(container, key);
+  if (!parent?.value.startsWith('{')) return [];
+  const start = parent.offset + parent.head.length;
+  return listMembers(parent.value, rest).map((item) => ({ ...item, offset: item.offset + start }));
+}
+
+/** Puts those members back as `original` has them, comments and place included, and removes those that it lacks. */
+export function restoreMembers(
+  text: string,
+  path: readonly string[],
+  keys: ReadonlySet<string>,
+  original: Item[],
+): string {
+  return editObject(text, path, (container, style) => {
+    const known = new Set(original.map(({ key }) => key));
+    removeItems(container, ({ key }) => keys.has(key) && !known.has(key));
+    let index = 0;
+    for (const old of original) {
+      const at = container.items.findLastIndex(({ key }) => key === old.key);
+      if (keys.has(old.key)) {
+        if (at < 0) reinsert(container, index++, old, style);
+        else container.items[at]!.value = old.value;
+      }
+      if (at >= 0) index = at + 1;
+    }
+  });
+}
+
+function reinsert(container: Container, index: number, old: Item, style: Style): void {
+  // The comments above it stayed behind when it was removed, and now go back to it.
+  const comments = old.lead.trimEnd();
+  const following = container.items[index];
+  const gap = following?.lead ?? container.tail;
+  const reclaimed = comments !== '' && gap.startsWith(comments) && startsLine(gap.slice(comments.length));
+  if (reclaimed && following) following.lead = gap.slice(comments.length);
+  else if (reclaimed) container.tail = gap.slice(comments.length);
+
+  insert(container, index, old.key, null, style);
+  const item = Object.assign(container.items[index]!, { head: old.head, value: old.value });
+  if (reclaimed) item.lead = comments + item.lead;
+  if (startsLine(following?.lead ?? container.tail)) item.trail = old.trail;
+}
