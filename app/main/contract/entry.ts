@@ -18,7 +18,17 @@ export const entrySchema = z.looseObject({
   url: z.string().optional(),
   headers: stringMap.optional(),
   oauth: z
-    .looseObject({ clientId: z.string().optional(), clientSecret: z.string().optional(), scopes: strings.optional() })
+    .looseObject({
+      clientId: z.string().optional(),
+      clientSecret: z.string().optional(),
+      scopes: strings.optional(),
+      grantType: z.enum(['authorization_code', 'client_credentials']).optional(),
+      privateKey: z.string().optional(),
+      signingAlgorithm: z.string().optional(),
+      idpTokenEndpoint: z.string().optional(),
+      idpClientId: z.string().optional(),
+      idToken: z.string().optional(),
+    })
     .optional(),
   disabled: z.boolean().optional(),
   timeout: milliseconds.optional(),

@@ -49,7 +49,13 @@ export const configCommands = {
   readEntry: returns<{ entry: Entry; version: string }>().given(named),
   /** Adds a server, or with `replace` edits or renames one. */
   saveServer: returns<Change>().given(
-    z.object({ name, entry: entrySchema, replace: z.object({ name, version: z.string() }).optional() }),
+    z.object({
+      name,
+      entry: entrySchema,
+      replace: z.object({ name, version: z.string() }).optional(),
+      /** Puts the entry's plain-text keys into the keychain, and `${secret:…}` in their place. */
+      moveSecrets: z.boolean().optional(),
+    }),
   ),
   removeServer: returns<Change>().given(named),
   setEnabled: returns<Change>().given(z.object({ name, enabled: z.boolean() })),

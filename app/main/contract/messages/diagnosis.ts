@@ -1,1 +1,1 @@
-export const diagnosisMessages = {};
+export const diagnosisMessages = { 'fix-set-value': 'Set value' };

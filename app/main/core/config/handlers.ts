@@ -6,6 +6,7 @@ import { fail, ProblemError } from '../../contract/problems';
 import { listBackups, readBackup } from '../files/backups';
 import { unifiedDiff } from '../files/diff';
 import { digest } from '../files/text';
+import { moveKeysToKeychain } from '../secrets/plain-keys';
 import type { Services } from '../services';
 import { checkText } from './check-text';
 import { normalizeEntry } from './entry';
@@ -14,7 +15,7 @@ import { switchTools } from './tool-switches';
 
 const versionOf = (entry: Entry): string => digest(JSON.stringify(entry));
 
-export function configHandlers({ config, host, settings }: Services): HandlersOf<typeof configCommands> {
+export function configHandlers({ config, host, secrets, settings }: Services): HandlersOf<typeof configCommands> {
   function editEntry(name: string, change: (entry: Entry) => Entry | null): Promise<Change> {
     config.editable(name);
     return config.edit((entries) => new Map([[name, change(entries.get(name) ?? fail('unknown-server', { name }))]]));
@@ -27,7 +28,7 @@ export function configHandlers({ config, host, settings }: Services): HandlersOf
       const { entry } = config.definitions.find((one) => one.name === name) ?? fail('unknown-server', { name });
       return { entry, version: versionOf(entry) };
     },
-    async saveServer({ name, entry: draft, replace }) {
+    async saveServer({ name, entry: draft, replace, moveSecrets }) {
       const { entry, problem } = normalizeEntry(draft);
       if (problem) throw new ProblemError(problem);
       if (isOwnEntry(entry, host)) fail('server-is-doforu');
@@ -41,7 +42,8 @@ export function configHandlers({ config, host, settings }: Services): HandlersOf
         if (!current || versionOf(current) !== replace.version) fail('entry-changed', { name: replace.name });
       };
       const rename = replace && isNewName ? { from: replace.name, to: name } : undefined;
-      return config.edit((entries) => (check(entries), new Map([[name, entry]])), { rename, dropInvalid: true });
+      const saved = moveSecrets ? await moveKeysToKeychain(name, entry, secrets) : entry;
+      return config.edit((entries) => (check(entries), new Map([[name, saved]])), { rename, dropInvalid: true });
     },
     removeServer: ({ name }) => editEntry(name, () => null),
     setEnabled: ({ name, enabled }) => editEntry(name, (entry) => ({ ...entry, disabled: enabled ? undefined : true })),

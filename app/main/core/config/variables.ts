@@ -74,8 +74,8 @@ export function mapTexts(entry: Entry, map: (text: string, field: Field, key?: s
   }
   if (entry.oauth) {
     const oauth = (mapped.oauth = { ...entry.oauth });
-    for (const key of ['clientId', 'clientSecret'] as const) {
-      if (oauth[key] !== undefined) oauth[key] = map(oauth[key], 'oauth', key);
+    for (const [key, text] of Object.entries(oauth)) {
+      if (typeof text === 'string') oauth[key] = map(text, 'oauth', key);
     }
     if (oauth.scopes) oauth.scopes = oauth.scopes.map((scope) => map(scope, 'oauth', 'scopes'));
   }

@@ -1,7 +1,40 @@
 import type { HandlersOf } from '../../contract/command';
 import type { secretCommands } from '../../contract/commands/secrets';
+import { fail } from '../../contract/problems';
+import { referencesOf } from '../config/variables';
 import type { Services } from '../services';
+import { isReservedName } from './index';
+import { findPlainKeys, placeOf } from './plain-keys';
 
-export function secretHandlers(_services: Services): HandlersOf<typeof secretCommands> {
-  return {} as HandlersOf<typeof secretCommands>; // PENDING
+function checkName(name: string): void {
+  if (!/^[\w.-]+$/.test(name)) fail('secret-name-invalid');
+  if (isReservedName(name)) fail('secret-name-reserved');
+}
+
+/** Stores a secret, and starts the servers that use it again. */
+export async function setSecret({ secrets, pool }: Services, name: string, value: string): Promise<void> {
+  checkName(name);
+  if (!value) fail('secret-empty');
+  await secrets.set(name, value);
+  const users = [...pool.servers.values()].filter(
+    ({ definition: { entry } }) =>
+      !entry.disabled && referencesOf(entry).some((reference) => reference.kind === 'secret' && reference.name === name),
+  );
+  await Promise.all(users.map((server) => server.restart()));
+}
+
+export function secretHandlers(services: Services): HandlersOf<typeof secretCommands> {
+  const { secrets } = services;
+  return {
+    listSecrets: async () => ({ names: await secrets.list(), unavailable: await secrets.unavailable() }),
+    setSecret: ({ name, value }) => setSecret(services, name, value),
+    async removeSecret({ name }) {
+      checkName(name);
+      if (!(await secrets.remove(name))) fail('secret-unknown', { name });
+    },
+    async findPlainKeys({ entry }) {
+      const places = [...new Set(findPlainKeys(entry).map(placeOf))];
+      return { places, unavailable: places.length > 0 ? await secrets.unavailable() : undefined };
+    },
+  };
 }

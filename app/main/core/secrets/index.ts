@@ -1,15 +1,64 @@
-import type { Problem } from '../../contract/problems';
+import type { AsyncEntry } from '@napi-rs/keyring';
+import { fail, message, ProblemError, type Problem } from '../../contract/problems';
 import type { Host } from '../host';
 
 /** The system keychain. All but `unavailable` and `list` reject with a `ProblemError` where there is none. */
 export interface Secrets {
   unavailable(): Promise<Problem | undefined>;
+  /** The user's own: those of sign-ins are left out. */
   list(): Promise<string[]>;
   get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
-  remove(name: string): Promise<void>;
+  /** False when there was no such secret. */
+  remove(name: string): Promise<boolean>;
 }
 
-export function createSecrets(_host: Host): Secrets {
-  return { get: async () => undefined } as unknown as Secrets; // PENDING
+const SERVICE = 'doforu-mcp';
+
+export const isReservedName = (name: string): boolean => name.startsWith('oauth.');
+
+export function createSecrets({ platform }: Host): Secrets {
+  let queue: Promise<unknown> = Promise.resolve();
+
+  /** One at a time: a locked keychain asks once, and its dialog holds up one worker thread and not all four. */
+  function withEntry<Result>(name: string, work: (entry: AsyncEntry) => Promise<Result>): Promise<Result> {
+    const turn = queue.then(async () => {
+      try {
+        const { AsyncEntry } = await import('@napi-rs/keyring');
+        // Left to itself, the library falls back to the kernel's keyring, which a reboot empties.
+        return await work(new AsyncEntry(SERVICE, name, { linux: { store: 'secret-service' } }));
+      } catch (error) {
+        if (error instanceof ProblemError) throw error;
+        const detail = (error as Error).message.split('\n')[0]!;
+        throw new ProblemError(message(platform === 'linux' ? 'keychain-no-service' : 'keychain-unavailable', { detail }));
+      }
+    });
+    queue = turn.catch(() => {});
+    return turn;
+  }
+
+  const get = (name: string): Promise<string | undefined> =>
+    withEntry(name, async (entry) => (await entry.getPassword()) ?? undefined);
+
+  const unavailable = (): Promise<Problem | undefined> =>
+    get('oauth.probe').then(
+      () => undefined,
+      (error: ProblemError) => error.problem,
+    );
+
+  return {
+    get,
+    unavailable,
+    remove: (name) => withEntry(name, (entry) => entry.deleteCredential()),
+    set: (name, value) =>
+      withEntry(name, (entry) =>
+        entry.setPassword(value).catch((error: Error) => fail('secret-not-stored', { name, detail: error.message })),
+      ),
+    async list() {
+      if (await unavailable()) return [];
+      const { findCredentialsAsync } = await import('@napi-rs/keyring');
+      const names = (await findCredentialsAsync(SERVICE)).map(({ account }) => account);
+      return names.filter((name) => !isReservedName(name)).sort();
+    },
+  };
 }
