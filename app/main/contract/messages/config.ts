@@ -18,7 +18,8 @@ export const configMessages = {
   'json-invisible-character':
     '{{path}} is not valid JSON: line {{line}}, column {{column}} has an invisible character, such as a no-break space. Delete it.',
   'json-string-open': '{{path}} is not valid JSON: the quote at line {{line}}, column {{column}} is never closed.',
-  'json-ends-early': '{{path}} is not valid JSON: it ends at line {{line}}, column {{column}} with a bracket still open.',
+  'json-ends-early':
+    '{{path}} is not valid JSON: it ends at line {{line}}, column {{column}} with a bracket still open.',
 
   'config-not-found': 'MCP config file not found: {{path}}',
   'config-flag-missing': '--mcp-config names {{path}}, which does not exist.',
@@ -26,13 +27,17 @@ export const configMessages = {
   'config-chosen-missing': 'The source chosen in Settings, {{path}}, does not exist.',
   'config-not-object': 'MCP config must be a JSON object of servers by name: {{path}}',
   'config-unnamed-server': '{{path}} holds one server with no name. Put it under "mcpServers": { "a-name": … }.',
-  'config-wrong-root': '{{path}} has servers under "{{key}}", which is not read. Rename it to "mcpServers", or import the file.',
-  'config-stray-server': '"{{name}}" looks like a server, but stands beside "mcpServers" and is not started. Move it inside.',
+  'config-wrong-root':
+    '{{path}} has servers under "{{key}}", which is not read. Rename it to "mcpServers", or import the file.',
+  'config-stray-server':
+    '"{{name}}" looks like a server, but stands beside "mcpServers" and is not started. Move it inside.',
   'config-duplicate-key': '"{{name}}" appears more than once in {{path}}. Only the last one counts.',
   'config-too-many-servers': '{{path}} has more servers than the limit of {{limit}}.',
-  'config-read-only': '{{path}} belongs to another app and is read-only here. Import its servers, or switch the source back.',
+  'config-read-only':
+    '{{path}} belongs to another app and is read-only here. Import its servers, or switch the source back.',
   'config-changed': 'The file has changed since it was opened here. Load it again, then repeat your edit.',
-  'config-needs-approval': '{{path}} was found in the working directory. Its servers start once you approve their commands.',
+  'config-needs-approval':
+    '{{path}} was found in the working directory. Its servers start once you approve their commands.',
   'approval-outdated': 'The commands have changed since they were shown. Look at them again.',
 
   'inline-missing': '--inline names {{path}}, which does not exist.',
@@ -59,14 +64,16 @@ export const configMessages = {
   'server-exists': 'There is already a server named "{{name}}".',
   'server-name-reserved': 'A server in this file cannot be named "{{name}}".',
   'server-is-doforu': 'This entry is Doforu’s own gateway, which cannot be one of its servers.',
-  'tool-denied-by-pattern': '"{{tool}}" is hidden by the pattern "{{pattern}}" in deniedTools. Change that in the server’s settings.',
+  'tool-denied-by-pattern':
+    '"{{tool}}" is hidden by the pattern "{{pattern}}" in deniedTools. Change that in the server’s settings.',
   'change-unknown': 'That change can no longer be undone. The backups under Config may still hold it.',
   'undo-conflict': '"{{name}}" has changed again since, so nothing was undone.',
 
   'undefined-env-vars': 'undefined env vars: {{names}}',
   'missing-variable': '{{name}} is not set.',
   'missing-secret': 'The secret {{name}} is not in the keychain.',
-  'missing-workspace-folder': 'The entry uses ${workspaceFolder}, which a shared server does not have. Set "scope" to "workspace".',
+  'missing-workspace-folder':
+    'The entry uses ${workspaceFolder}, which a shared server does not have. Set "scope" to "workspace".',
   'env-file-missing': 'The envFile {{path}} does not exist.',
   'url-invalid': 'The "url" is not an address that starts with http:// or https://.',
   'header-invalid': 'The header "{{name}}" has a character that HTTP does not allow, such as a line break.',

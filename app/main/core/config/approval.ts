@@ -40,5 +40,8 @@ function describe(entry: Entry): string {
 }
 
 export function approvalRequest(servers: Servers): NonNullable<ConfigState['approval']> {
-  return { hash: commandsHash(servers), commands: servers.map(({ name, entry }) => ({ name, target: describe(entry) })) };
+  return {
+    hash: commandsHash(servers),
+    commands: servers.map(({ name, entry }) => ({ name, target: describe(entry) })),
+  };
 }

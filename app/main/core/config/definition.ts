@@ -39,7 +39,10 @@ const withDigest = (stem: string, name: string): string => `${stem}_${digest(nam
 
 function legalName(name: string): string {
   if (LEGAL_NAME.test(name)) return name;
-  const words = name.normalize('NFKD').replace(/\p{M}/gu, '').match(/[\w-]+/g);
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .match(/[\w-]+/g);
   return words?.join('_') ?? withDigest('server', name);
 }
 
@@ -78,7 +81,8 @@ export function withUniqueNames(definitions: Definition[]): Definition[] {
   const taken = new Set<string>();
   for (const definition of ranked) {
     let name = definition.serverName;
-    while (taken.has(name) || (name !== definition.serverName && wanted.has(name))) name = withDigest(name, definition.name);
+    while (taken.has(name) || (name !== definition.serverName && wanted.has(name)))
+      name = withDigest(name, definition.name);
     taken.add(name);
     names.set(definition, name);
   }

@@ -38,7 +38,11 @@ export function applyPlan(text: string, path: string, plan: Plan, { rename, drop
 }
 
 /** `current` without the change from `before` to `after`. What was edited since then stays. */
-export function revertChange(current: string, path: string, { before, after }: { before: string; after: string }): string {
+export function revertChange(
+  current: string,
+  path: string,
+  { before, after }: { before: string; after: string },
+): string {
   if (current === after) return before;
   const [old, changed, now] = [before, after, current].map((text) => parseDocument(text, path));
   const differ = (name: string, a = old!, b = changed!): boolean =>

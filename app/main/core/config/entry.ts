@@ -42,7 +42,8 @@ export function misspeltFields(entry: Entry): Message[] {
   });
 }
 
-const asText = (value: unknown): unknown => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value);
+const asText = (value: unknown): unknown =>
+  typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
 const asTransport = (value: unknown): unknown => TRANSPORT_SPELLINGS.get(value as string) ?? value;
 
 function foldSpellings({ type, ...raw }: JsonObject): JsonObject {
@@ -95,7 +96,8 @@ export function normalizeEntry(raw: unknown): NormalEntry {
   for (const issue of issues) delete plain[issue.path[0] as string];
   const entry = plain as Entry;
   if (issues[0]) return { entry, problem: describeIssue(issues[0]) };
-  if (raw.type && asTransport(raw.type) !== entry.transport) return { entry, problem: message('entry-transports-differ') };
+  if (raw.type && asTransport(raw.type) !== entry.transport)
+    return { entry, problem: message('entry-transports-differ') };
   return { entry, problem: whatIsLacking(entry) };
 }
 
@@ -108,5 +110,9 @@ export function respell(raw: unknown, next: Entry, { dropInvalid = false } = {})
   if (!dropInvalid && old.transport === next.transport) return { ...written, type: raw.type, transport: raw.transport };
 
   const key = raw.type && !raw.transport ? 'type' : 'transport';
-  return { ...written, transport: undefined, [key]: asTransport(raw[key]) === next.transport ? raw[key] : next.transport };
+  return {
+    ...written,
+    transport: undefined,
+    [key]: asTransport(raw[key]) === next.transport ? raw[key] : next.transport,
+  };
 }

@@ -86,7 +86,8 @@ export function createConfig({ onChange, ...context }: LoadContext & { onChange:
       if (closed || (cause && same)) return;
       const newlyDoubtful = (part: 'main' | 'inline'): boolean =>
         next[part].doubtful && !isDeepStrictEqual(next[part], loaded?.[part]);
-      if (cause === 'event' && (newlyDoubtful('main') || newlyDoubtful('inline'))) return loadSoon(CONFIRM_MS, 'confirmation');
+      if (cause === 'event' && (newlyDoubtful('main') || newlyDoubtful('inline')))
+        return loadSoon(CONFIRM_MS, 'confirmation');
       loaded = next;
       onChange();
     };
@@ -150,7 +151,9 @@ export function createConfig({ onChange, ...context }: LoadContext & { onChange:
     },
     async undo(changeId) {
       const change = changes.get(changeId);
-      await rewrite((text, path) => (change?.path === path ? revertChange(text, path, change) : fail('change-unknown')));
+      await rewrite((text, path) =>
+        change?.path === path ? revertChange(text, path, change) : fail('change-unknown'),
+      );
       changes.delete(changeId);
     },
     editable(name) {

@@ -136,9 +136,16 @@ function stdioLaunch(definition: Definition, entry: Entry, context: LaunchContex
   const env = childEnvironment(context.env, entry.env ?? {}, host.platform);
 
   const isBundled = command === 'node' && args[0]?.startsWith(join(backendDir, 'mcp-servers') + sep);
-  if (!isBundled || findProgram(command, cwd, env, host.platform)) return { transport: 'stdio', command, args, cwd, env };
+  if (!isBundled || findProgram(command, cwd, env, host.platform))
+    return { transport: 'stdio', command, args, cwd, env };
   const { runtime } = host;
-  return { transport: 'stdio', command: runtime.command, args: [...runtime.args, ...args], cwd, env: { ...env, ...runtime.env } };
+  return {
+    transport: 'stdio',
+    command: runtime.command,
+    args: [...runtime.args, ...args],
+    cwd,
+    env: { ...env, ...runtime.env },
+  };
 }
 
 function remoteLaunch(transport: RemoteLaunch['transport'], { url = '', headers = {}, oauth }: Entry): RemoteLaunch {

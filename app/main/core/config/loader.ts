@@ -48,7 +48,11 @@ export function foreignClient({ settings }: LoadContext, { source }: Located): s
 /** While a file cannot be used, the last good reading of it keeps running. */
 const lastGood = (path: string, previous?: Part): Definition[] => (previous?.path === path ? previous.definitions : []);
 
-async function readPart(path: string, previous: Part | undefined, read: () => Promise<Omit<Part, 'path'>>): Promise<Part> {
+async function readPart(
+  path: string,
+  previous: Part | undefined,
+  read: () => Promise<Omit<Part, 'path'>>,
+): Promise<Part> {
   try {
     return { path, ...(await read()) };
   } catch (error) {
@@ -95,7 +99,8 @@ export async function loadConfig(context: LoadContext, located: Located, previou
   const inline = await readPart(inlinePath(context), previous?.inline, () => readInline(context, previous?.inline));
 
   const supplied = new Set(inline.definitions.map(({ name }) => name));
-  const clashes = ({ name, entry }: Definition): boolean => supplied.has(name) || supplied.has(entry.serverName ?? name);
+  const clashes = ({ name, entry }: Definition): boolean =>
+    supplied.has(name) || supplied.has(entry.serverName ?? name);
   const outranked = main.definitions.filter((definition) => clashes(definition) && definition.origin !== 'bundled');
   const state: ConfigState = {
     ...located,

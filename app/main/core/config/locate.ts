@@ -37,5 +37,10 @@ export function locate(host: Host, { file, chosen, cwd }: { file?: string; chose
   const problems = locations.flatMap(({ source, path, state }) =>
     state === 'missing' && path && MISSING[source] ? [message(MISSING[source], { path })] : [],
   );
-  return { path: present[0]?.path ?? userConfigPath(host.home), source: present[0]?.source ?? 'default', locations, problems };
+  return {
+    path: present[0]?.path ?? userConfigPath(host.home),
+    source: present[0]?.source ?? 'default',
+    locations,
+    problems,
+  };
 }

@@ -4,7 +4,8 @@ import { MEGABYTE, readText } from '../files/text';
 
 const PROGRAM = /(?:^|[\\/\s])doforu(?:[- ]mcp)?(?:[@-][\w.-]+|\.(?:cmd|exe|AppImage))?$/i;
 const SCRIPT = /doforu.*[\\/]cli\.cjs$/i;
-const GATEWAY_URL = /^http:\/\/(?:127\.0\.0\.1|localhost|\[::1\]):(\d+)(?:\/(?:servers|profiles)\/[^/]+)?\/mcp\/?(?:\?|$)/;
+const GATEWAY_URL =
+  /^http:\/\/(?:127\.0\.0\.1|localhost|\[::1\]):(\d+)(?:\/(?:servers|profiles)\/[^/]+)?\/mcp\/?(?:\?|$)/;
 const DEFAULT_PORT = '7420';
 
 function runsBridge({ command = '', args = [] }: Entry, host: Host): boolean {

@@ -40,12 +40,18 @@ export function defineAll({ entries }: SourceEntries, host: Host, provenance: Om
  * The servers of one file, for a scoped run in `cwd`. Throws a `ProblemError` when the file is missing, is not JSON
  * or is not an object; `problems` stop nothing.
  */
-export function readDefinitions(host: Host, path: string, cwd: string): { definitions: Definition[]; problems: Problem[] } {
+export function readDefinitions(
+  host: Host,
+  path: string,
+  cwd: string,
+): { definitions: Definition[]; problems: Problem[] } {
   const source = parseOwnFormat(readText(path, MAX_CONFIG_BYTES) ?? fail('config-not-found', { path }), path);
   const definitions = defineAll(source, host, { origin: 'file', readOnly: true, baseDir: dirname(path), folder: cwd });
   return {
     definitions: withUniqueNames(definitions).map((definition) =>
-      definition.entry.cwd ? definition : { ...definition, entry: { ...definition.entry, cwd: escapeLiteral(cwd, 'cwd') } },
+      definition.entry.cwd
+        ? definition
+        : { ...definition, entry: { ...definition.entry, cwd: escapeLiteral(cwd, 'cwd') } },
     ),
     problems: source.problems,
   };

@@ -15,12 +15,15 @@ export function switchTools(entry: Entry, tools: string[], enabled: boolean): En
   }
   const denied = deniedTools.flatMap((pattern) => {
     if (!pattern.includes('*')) return wanted.has(pattern) ? [] : [pattern];
-    const tool = tools.find((name) => matchesPattern(name, pattern));
+    const tool = tools.find((name) => matchesPattern(pattern, name));
     return tool === undefined ? [pattern] : fail('tool-denied-by-pattern', { tool, pattern });
   });
   return {
     ...entry,
-    allowedTools: allowedTools && [...allowedTools, ...[...wanted].filter((tool) => !isAllowed(tool, allowedTools, []))],
+    allowedTools: allowedTools && [
+      ...allowedTools,
+      ...[...wanted].filter((tool) => !isAllowed(tool, allowedTools, [])),
+    ],
     deniedTools: denied.length > 0 ? denied : undefined,
   };
 }

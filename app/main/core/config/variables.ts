@@ -41,7 +41,9 @@ export function expand(text: string, field: Field, valueOf: (reference: Referenc
 
 /** Rewrites the references of a text that stays in the file, so its escapes stay too. */
 export function replaceReferences(text: string, field: Field, replace: (reference: Reference) => string): string {
-  return replaceMatches(text, field, (match, groups) => (isEscaped(match) ? match : replace(toReference(match, groups))));
+  return replaceMatches(text, field, (match, groups) =>
+    isEscaped(match) ? match : replace(toReference(match, groups)),
+  );
 }
 
 /** Those within defaults included. */
@@ -55,7 +57,8 @@ export function referencesIn(text: string, field: Field): Reference[] {
 }
 
 /** The spelling of `text` that expands to exactly `text`. */
-export const escapeLiteral = (text: string, field: Field): string => replaceMatches(text, field, (match) => `$${match}`);
+export const escapeLiteral = (text: string, field: Field): string =>
+  replaceMatches(text, field, (match) => `$${match}`);
 
 /** For a value of `env` or `headers` whose client expands `${NAME}` but reads a bare `$NAME` literally. */
 export const escapeBare = (text: string): string =>

@@ -64,7 +64,15 @@ function insert(container: Container, index: number, key: string | undefined, va
     [lead, neighbour.lead] = [following, ' '];
   }
   const head = key === undefined ? '' : `${JSON.stringify(key)}: `;
-  items.splice(index, 0, { key: key ?? '', offset: 0, lead, head, value: format(value, style), beforeComma: '', trail: '' });
+  items.splice(index, 0, {
+    key: key ?? '',
+    offset: 0,
+    lead,
+    head,
+    value: format(value, style),
+    beforeComma: '',
+    trail: '',
+  });
 }
 
 function setMembers(container: Container, edits: ReadonlyMap<string, unknown>, style: Style): void {

@@ -18,7 +18,8 @@ export async function setSecret({ secrets, pool }: Services, name: string, value
   await secrets.set(name, value);
   const users = [...pool.servers.values()].filter(
     ({ definition: { entry } }) =>
-      !entry.disabled && referencesOf(entry).some((reference) => reference.kind === 'secret' && reference.name === name),
+      !entry.disabled &&
+      referencesOf(entry).some((reference) => reference.kind === 'secret' && reference.name === name),
   );
   await Promise.all(users.map((server) => server.restart()));
 }

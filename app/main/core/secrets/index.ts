@@ -30,7 +30,9 @@ export function createSecrets({ platform }: Host): Secrets {
       } catch (error) {
         if (error instanceof ProblemError) throw error;
         const detail = (error as Error).message.split('\n')[0]!;
-        throw new ProblemError(message(platform === 'linux' ? 'keychain-no-service' : 'keychain-unavailable', { detail }));
+        throw new ProblemError(
+          message(platform === 'linux' ? 'keychain-no-service' : 'keychain-unavailable', { detail }),
+        );
       }
     });
     queue = turn.catch(() => {});
