@@ -9,6 +9,8 @@ export interface ConnectedClient {
   version?: string;
   protocol: string;
   since: number;
+  /** The id in `doforu stdio --client ID`, or in `?client=ID`. */
+  clientId?: string;
   profile?: string;
   server?: string;
   folder?: string;
@@ -38,6 +40,12 @@ export interface CallRecord {
   durationMs?: number;
   /** `readCallPayload` has its arguments and result. */
   hasPayload?: boolean;
+}
+
+/** JSON text, masked and cut. */
+export interface CallPayload {
+  arguments: string;
+  result: string;
 }
 
 export type ContentBlock = { type: string } & Record<string, unknown>;
@@ -70,6 +78,8 @@ export interface PromptInfo {
 }
 
 const server = z.string().min(1);
+/** The project folder, which a `workspace` server needs. */
+const folder = z.string().optional();
 const callId = z.string().min(1);
 
 export const gatewayCommands = {
@@ -79,7 +89,7 @@ export const gatewayCommands = {
       server,
       tool: z.string(),
       arguments: z.record(z.string(), z.unknown()).optional(),
-      folder: z.string().optional(),
+      folder,
       callId: callId.optional(),
     }),
   ),
@@ -87,11 +97,11 @@ export const gatewayCommands = {
   cancelCall: returns().given(z.object({ callId })),
   listResources: returns<ResourceInfo[]>().given(z.object({ server })),
   readResource: returns<{ contents: { uri: string; mimeType?: string; text?: string; blob?: string }[] }>().given(
-    z.object({ server, uri: z.string() }),
+    z.object({ server, uri: z.string(), folder }),
   ),
   listPrompts: returns<PromptInfo[]>().given(z.object({ server })),
   getPrompt: returns<{ messages: { role: string; content: ContentBlock }[] }>().given(
-    z.object({ server, name: z.string(), arguments: z.record(z.string(), z.string()).optional() }),
+    z.object({ server, name: z.string(), arguments: z.record(z.string(), z.string()).optional(), folder }),
   ),
   answerQuestion: returns().given(
     z.object({
@@ -105,6 +115,5 @@ export const gatewayCommands = {
   removeProfile: returns().given(z.object({ name: z.string() })),
   /** The calls that began or ended after the cursor, waiting briefly for some; without one, the latest. */
   readActivity: returns<{ calls: CallRecord[]; cursor: number }>().given(z.object({ after: z.number().optional() })),
-  /** JSON text, masked and cut. */
-  readCallPayload: returns<{ arguments: string; result: string } | null>().given(z.object({ id: z.number() })),
+  readCallPayload: returns<CallPayload | null>().given(z.object({ id: z.number() })),
 };

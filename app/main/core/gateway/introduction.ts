@@ -1,0 +1,45 @@
+import type { Implementation, ServerCapabilities } from '@modelcontextprotocol/client';
+import { version } from '../../../../package.json';
+import type { View } from './view';
+
+export interface Introduction {
+  serverInfo: Implementation;
+  capabilities: ServerCapabilities;
+  instructions?: string;
+}
+
+const doforu = { name: 'doforu', title: 'Doforu MCP', version };
+
+/** Servers come and go while a client stays, so everything is offered and every list may change. */
+const everything = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+  completions: {},
+  logging: {},
+};
+
+/** What a route says of itself. One server's route speaks as that server. */
+export function introduce({ route, servers }: View): Introduction {
+  if (route.server === undefined) {
+    const sections = servers.flatMap(({ definition, catalogue }) =>
+      catalogue?.instructions ? [`# ${definition.serverName}\n\n${catalogue.instructions}`] : [],
+    );
+    return { serverInfo: doforu, capabilities: everything, instructions: sections.join('\n\n') || undefined };
+  }
+  const [server] = servers;
+  if (!server?.catalogue) return { serverInfo: doforu, capabilities: everything };
+  const { prompts, resources, completions, logging } = server.catalogue.capabilities;
+  const { info } = server.summary();
+  return {
+    serverInfo: info ? { name: info.name, version: info.version } : doforu,
+    capabilities: {
+      tools: everything.tools,
+      ...(prompts && { prompts: everything.prompts }),
+      ...(resources && { resources: { ...resources, listChanged: true } }),
+      ...(completions && { completions }),
+      ...(logging && { logging }),
+    },
+    instructions: server.catalogue.instructions,
+  };
+}

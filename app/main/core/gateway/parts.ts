@@ -1,0 +1,24 @@
+import type { Methods } from './methods';
+import type { GatewayPeer } from './peer';
+import type { Route } from './route';
+import type { Views } from './views';
+
+/** What the endpoints of both eras work with. */
+export interface Parts {
+  views: Views;
+  methods: Methods;
+  peer: GatewayPeer;
+  /** The list of connected clients has changed. */
+  onChange: () => void;
+}
+
+/** What a request's address and headers say of its client. */
+export interface Arrival {
+  route: Route;
+  /** The bridge's working directory. */
+  folder?: string;
+  clientId?: string;
+}
+
+/** A client that holds no stream open counts as connected for this long after its last request. */
+export const PRESENT_FOR_MS = 5 * 60_000;

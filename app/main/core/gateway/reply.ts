@@ -1,0 +1,97 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Problem } from '../../contract/problems';
+import type { Id } from './rpc';
+
+/** Past this much unread on one response, notifications are no longer queued for it. */
+const MAX_BACKLOG_BYTES = 4 * 2 ** 20;
+/** Past this much unread on all responses together, the longest stalled are cut off. */
+const MAX_UNREAD_BYTES = 128 * 2 ** 20;
+const STALLED_AFTER_MS = 2000;
+const GIVE_UP_AFTER_MS = 60_000;
+const LARGE_BYTES = 64 * 1024;
+
+const unread = new Map<ServerResponse, number>();
+
+export const acceptsStream = ({ headers }: IncomingMessage): boolean =>
+  /text\/event-stream|\*\/\*/.test(headers.accept ?? '*/*');
+
+export const isBackedUp = (response: ServerResponse): boolean => response.writableLength > MAX_BACKLOG_BYTES;
+
+/** Ends a response, and sees to it that a client which never reads it cannot hold memory for ever. */
+export function finish(response: ServerResponse, body?: string | Uint8Array): void {
+  response.end(body);
+  if (response.writableLength < LARGE_BYTES || response.destroyed) return;
+  const now = Date.now();
+  let total = 0;
+  for (const waiting of unread.keys()) total += waiting.writableLength;
+  for (const [waiting, since] of unread) {
+    if (total <= MAX_UNREAD_BYTES || now - since < STALLED_AFTER_MS) break;
+    total -= waiting.writableLength;
+    waiting.destroy();
+  }
+  unread.set(response, now);
+  const timer = setTimeout(() => response.destroy(), GIVE_UP_AFTER_MS).unref();
+  response.once('close', () => {
+    clearTimeout(timer);
+    unread.delete(response);
+  });
+}
+
+export function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  const text = JSON.stringify(value);
+  // A short text goes out in one write with the headers. A long one is encoded once, not measured and then encoded.
+  const body = text.length < LARGE_BYTES ? text : Buffer.from(text);
+  response.writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) });
+  finish(response, body);
+}
+
+export function sendRefusal(
+  response: ServerResponse,
+  status: number,
+  code: number,
+  { message }: Problem,
+  id: Id | null = null,
+): void {
+  sendJson(response, status, { jsonrpc: '2.0', id, error: { code, message } });
+}
+
+const event = (message: unknown): string => `event: message\ndata: ${JSON.stringify(message)}\n\n`;
+
+/** One HTTP response of a legacy session: plain JSON, unless something has to stream before the answer. */
+export class Reply {
+  constructor(readonly response: ServerResponse) {}
+
+  get isOpen(): boolean {
+    return !this.response.writableEnded && !this.response.destroyed;
+  }
+
+  /** False when the client has gone, takes no stream or is not reading. */
+  stream(message: unknown): boolean {
+    return this.#write(event(message));
+  }
+
+  /** Clients built on `fetch` give up on a response that is silent for five minutes. */
+  keepAlive(): void {
+    this.#write(': keep-alive\n\n');
+  }
+
+  /** Without an answer for notifications, and for a request that was cancelled. */
+  end(answer?: unknown): void {
+    const { response } = this;
+    if (!this.isOpen) return;
+    if (response.headersSent) finish(response, [answer ?? []].flat().map(event).join(''));
+    else if (answer === undefined) response.writeHead(202).end();
+    else sendJson(response, 200, answer);
+  }
+
+  #write(text: string): boolean {
+    const { response } = this;
+    if (!this.isOpen || isBackedUp(response)) return false;
+    if (!response.headersSent) {
+      if (!acceptsStream(response.req)) return false;
+      response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache, no-transform' });
+    }
+    response.write(text);
+    return true;
+  }
+}
