@@ -29,7 +29,14 @@ export function createEngine(host: Host, { allowTool, ...poolOptions }: EngineOp
   const environment = createEnvironment(host);
   const secrets = createSecrets(host);
   const signIns = new SignIns(host, secrets);
-  const gateway: Gateway = createGateway({ pool: () => pool, settings, allowTool, onChange: revision.bump });
+  const unattended = poolOptions.ephemeral || poolOptions.onDemand;
+  const gateway: Gateway = createGateway({
+    pool: () => pool,
+    settings,
+    allowTool,
+    unattended,
+    onChange: revision.bump,
+  });
   const onChange = (): void => {
     gateway.refresh();
     revision.bump();

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { fail } from '../contract/problems';
 import { defaultSettings, settingsSchema, type Settings } from '../contract/settings';
 import { dataPath } from './host';
+import { writePrivateFile } from './private-file';
 
 /** `settings.json`. Keys that this version does not know are kept. */
 export class SettingsStore {
@@ -19,7 +19,7 @@ export class SettingsStore {
   update(patch: Partial<Settings>): void {
     const previous = this.current;
     const next = { ...this.#read(), ...patch };
-    writeFileSync(this.#path, `${JSON.stringify(next, null, 2)}\n`, { mode: 0o600 });
+    writePrivateFile(this.#path, `${JSON.stringify(next, null, 2)}\n`);
     this.current = next;
     for (const listener of this.#listeners) listener(previous);
   }

@@ -1,8 +1,8 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client';
-import { writeFile } from 'atomically';
 import { dataPath } from '../host';
+import { writePrivateFile } from '../private-file';
 import type { Secrets } from '../secrets';
 
 /** What one sign-in left us with. */
@@ -52,7 +52,7 @@ export class GrantStore {
 
   async write(id: string, grant: Grant): Promise<void> {
     const file = (await this.kind()) === 'file' ? { grant } : await this.#seal(grant);
-    await writeFile(this.#path(id), JSON.stringify(file), { mode: 0o600 });
+    writePrivateFile(this.#path(id), JSON.stringify(file));
   }
 
   remove(id: string): Promise<void> {
