@@ -18,6 +18,12 @@ export interface EditOptions {
   dropInvalid?: boolean;
 }
 
+/** The plan that changes or removes one server. */
+export const changeEntry =
+  (name: string, change: (entry: Entry) => Entry | null): Plan =>
+  (entries) =>
+    new Map([[name, change(entries.get(name) ?? fail('unknown-server', { name }))]]);
+
 export function applyPlan(text: string, path: string, plan: Plan, { rename, dropInvalid }: EditOptions = {}): string {
   const { entries, serversPath } = parseDocument(text, path);
   const edits = plan(new Map([...entries].map(([name, { entry }]) => [name, structuredClone(entry)])));

@@ -9,6 +9,7 @@ import { digest } from '../files/text';
 import { moveKeysToKeychain } from '../secrets/plain-keys';
 import type { Services } from '../services';
 import { checkText } from './check-text';
+import { changeEntry } from './edits';
 import { normalizeEntry } from './entry';
 import { isOwnEntry } from './own-entry';
 import { switchTools } from './tool-switches';
@@ -18,7 +19,7 @@ const versionOf = (entry: Entry): string => digest(JSON.stringify(entry));
 export function configHandlers({ config, host, secrets, settings }: Services): HandlersOf<typeof configCommands> {
   function editEntry(name: string, change: (entry: Entry) => Entry | null): Promise<Change> {
     config.editable(name);
-    return config.edit((entries) => new Map([[name, change(entries.get(name) ?? fail('unknown-server', { name }))]]));
+    return config.edit(changeEntry(name, change));
   }
   const backup = (id: string): string => readBackup(host.home, config.state.path, id);
 

@@ -1,13 +1,22 @@
-import { toProblem, type Problem } from '../../contract/problems';
+import { findPlaceholders, type Placeholder } from '../../contract/placeholders';
+import { message, ProblemError, toProblem, type Fix, type Problem } from '../../contract/problems';
+import { maskText } from '../../contract/sensitive';
 import type { Definition } from '../config/definition';
 import type { Launch } from '../config/launch';
-import type { Host } from '../host';
+import type { Env, Host } from '../host';
+import { edit } from './edits';
+import { askValue, errorChain, firstFinding, openForm, plainLines, retry, type Facts, type Finding } from './facts';
+import { exitCauses, httpAsStdio, setupCauses, slowDownload } from './output-causes';
+import { programCauses, type Local } from './program-causes';
+import { remoteCauses, type Remote } from './remote-causes';
 
 /** The facts of one failed attempt or lost connection. */
 export interface Failure {
   definition: Definition;
   /** Absent when the entry could not be resolved. */
   launch?: Launch;
+  /** The user's environment, the login shell's included. */
+  env?: Env;
   /** As thrown, with its `cause` chain. */
   error: unknown;
   /** `connecting`, or `running` when a working connection was lost. */
@@ -33,6 +42,82 @@ export interface Diagnosis {
   state: 'retrying' | 'failed' | 'needs-input';
 }
 
-export async function diagnose(failure: Failure, _host: Host): Promise<Diagnosis> {
-  return { problem: toProblem(failure.error), state: 'retrying' }; // PENDING
+const EVIDENCE_LINES = 8;
+const CRASH_LOOP = 3;
+
+function placeholderIn({ definition }: Failure, fields: Placeholder['field'][]): Finding | undefined {
+  const found = findPlaceholders(definition.entry).find(({ field }) => fields.includes(field));
+  if (!found) return undefined;
+  const fixes = [askValue(found.name, found.secret), openForm];
+  return { code: 'placeholder-left', params: { text: found.text }, state: 'needs-input', fixes };
+}
+
+function localCause(facts: Facts<Local>): Finding | undefined {
+  // What a working server printed long before it ended is no cause.
+  if (facts.phase === 'running') return undefined;
+  if (facts.timedOutAfterMs) return firstFinding([httpAsStdio, slowDownload], facts);
+  const unstarted = firstFinding(programCauses, facts);
+  if (unstarted) return placeholderIn(facts, ['command', 'cwd']) ?? unstarted;
+  return firstFinding(setupCauses, facts) ?? placeholderIn(facts, ['args', 'env']) ?? firstFinding(exitCauses, facts);
+}
+
+function remoteCause(facts: Facts<Remote>): Finding | undefined {
+  const refused = [400, 401, 403].includes(facts.response?.status ?? 0);
+  const placeholder = facts.phase === 'connecting' && placeholderIn(facts, refused ? ['url', 'headers'] : ['url']);
+  return placeholder || firstFinding(remoteCauses, facts);
+}
+
+/** Says what happened, and makes no guess at why. */
+function plainAccount({ timedOutAfterMs, exit, crashes, phase, error }: Failure): Finding {
+  const state = 'retrying';
+  if (timedOutAfterMs) {
+    const longer = edit('fix-wait-longer', { seconds: Math.max(60, Math.ceil(timedOutAfterMs / 250)) });
+    return { code: 'connect-timeout', params: { seconds: timedOutAfterMs / 1000 }, state, fixes: [retry, longer] };
+  }
+  const fixes = [retry, openForm];
+  if (crashes >= CRASH_LOOP && exit) return { code: 'crash-loop', params: { count: crashes }, state, fixes };
+  if (exit?.signal) return { code: 'server-killed', params: { signal: exit.signal }, state, fixes };
+  if (exit) return { code: 'server-exited', params: { status: exit.code ?? '' }, state, fixes };
+  const detail = plainLines(errorChain(error).map((link) => link.message.replace(/\s+/g, ' '))).at(-1) ?? String(error);
+  return { code: phase === 'running' ? 'connection-dropped' : 'connect-failed', params: { detail }, state, fixes };
+}
+
+/** A problem that Doforu raised itself already says why. */
+function ownProblem(failure: Failure, problem: Problem): Finding {
+  const placeholder = problem.code === 'url-invalid' && placeholderIn(failure, ['url']);
+  if (placeholder) return placeholder;
+  const needsUser = problem.fixes?.some(({ action }) => action === 'sign-in' || action === 'set-value');
+  const lasting = !failure.launch || (failure.phase === 'connecting' && 'limit' in problem.params);
+  const state = needsUser ? 'needs-input' : lasting ? 'failed' : 'retrying';
+  return { ...problem, state, fixes: problem.fixes ?? [lasting ? openForm : retry] };
+}
+
+function findCause(failure: Failure, host: Host): Finding {
+  const chain = errorChain(failure.error);
+  const { launch, definition } = failure;
+  const own = chain.find((link) => link instanceof ProblemError);
+  if (own || !launch) return ownProblem(failure, toProblem(own ?? failure.error));
+
+  const errorText = chain.flatMap((link: NodeJS.ErrnoException) => [link.message, link.code ?? []].flat()).join('\n');
+  const facts = { ...failure, host, errorText, entry: definition.entry };
+  const cause = launch.transport === 'stdio' ? localCause({ ...facts, launch }) : remoteCause({ ...facts, launch });
+  return cause ?? plainAccount(failure);
+}
+
+export async function diagnose(failure: Failure, host: Host): Promise<Diagnosis> {
+  const output = plainLines(failure.output);
+  const { code, params = {}, state, evidence = output, fixes = [] } = findCause({ ...failure, output }, host);
+  const mask = (text: string): string => maskText(failure.mask(text));
+  const masked = Object.entries(params).map(([name, value]) => [name, typeof value === 'string' ? mask(value) : value]);
+  const changesFile = ({ action }: Fix): boolean =>
+    action === 'edit' || action === 'open-form' || (action === 'set-value' && code !== 'missing-secret');
+  const possible = fixes.filter((fix) => fix !== undefined).filter((fix) => !(failure.definition.readOnly && changesFile(fix)));
+  return {
+    state,
+    problem: {
+      ...message(code, Object.fromEntries(masked)),
+      evidence: [...new Set(evidence)].slice(-EVIDENCE_LINES).map(mask),
+      fixes: possible.length > 0 ? possible : [retry],
+    },
+  };
 }

@@ -1,0 +1,62 @@
+import { parseArgsStringToArgv } from 'string-argv';
+import type { Entry } from '../../contract/entry';
+import { message, type Fix, type MessageParams } from '../../contract/problems';
+
+const DEFAULT_CALL_MS = 60_000;
+const HTTP_MODE = /^(--(?:transport|mode)=)?(?:https?|sse|streamable[-_]?http|http[-_]?stream)$/i;
+
+/** The entry with its server told to speak stdio, where an argument or variable tells it otherwise. */
+export function withStdioMode(entry: Entry): Entry | undefined {
+  const at = entry.args?.findIndex((arg) => HTTP_MODE.test(arg)) ?? -1;
+  if (at >= 0) return { ...entry, args: entry.args!.with(at, entry.args![at]!.replace(HTTP_MODE, '$1stdio')) };
+  const [name] = Object.entries(entry.env ?? {}).find(([key, value]) => /transport/i.test(key) && HTTP_MODE.test(value)) ?? [];
+  return name ? { ...entry, env: { ...entry.env, [name]: 'stdio' } } : undefined;
+}
+
+/** A container sees only the variables that `docker run` is told to pass. */
+export function withVariable(entry: Entry, name: string, value: string): Entry {
+  const { command = '', args = [] } = entry;
+  const run = /(?:^|[\\/])(?:docker|podman)(?:\.exe)?$/.test(command) ? args.indexOf('run') : -1;
+  const passed = run < 0 || args.includes(name);
+  return { ...entry, env: { ...entry.env, [name]: value }, args: passed ? entry.args : args.toSpliced(run + 1, 0, '-e', name) };
+}
+
+function splitCommand(entry: Entry): Entry {
+  const words = parseArgsStringToArgv(entry.command ?? '');
+  const start = Math.max(words.findIndex((word) => !/^\w+=/.test(word)), 0);
+  const assignments = words.slice(0, start).map((word) => /^(\w+)=(["']?)(.*)\2$/s.exec(word)!);
+  const env = start > 0 ? { ...Object.fromEntries(assignments.map(([, name, , value]) => [name, value])), ...entry.env } : entry.env;
+  return { ...entry, command: words[start], args: [...words.slice(start + 1), ...(entry.args ?? [])], env };
+}
+
+/** What each fix that edits the file does. Its parameters reach the window, so they hold no secret. */
+export const entryEdits = {
+  'fix-split-command': splitCommand,
+  'fix-use-command': (entry, { command }) => ({ ...entry, command: String(command) }),
+  'fix-drop-cmd': (entry) => ({ ...entry, command: entry.args?.[1], args: entry.args?.slice(2) }),
+  'fix-use-interpreter': (entry, { command }) => ({
+    ...entry,
+    command: String(command),
+    args: [entry.command ?? '', ...(entry.args ?? [])],
+  }),
+  'fix-drop-cwd': (entry) => ({ ...entry, cwd: undefined }),
+  'fix-pass-variable': (entry, { name }) => withVariable(entry, String(name), `\${${name}}`),
+  // `timeout` would otherwise change the limit of calls too.
+  'fix-wait-longer': (entry, { seconds }) => ({
+    ...entry,
+    timeout: Number(seconds) * 1000,
+    toolCallTimeoutMs: entry.toolCallTimeoutMs ?? entry.timeout ?? DEFAULT_CALL_MS,
+  }),
+  'fix-use-stdio': (entry) => withStdioMode(entry) ?? entry,
+  'fix-use-url': (entry, { url }) => ({
+    ...entry,
+    ...Object.fromEntries(['transport', 'command', 'args', 'env', 'cwd', 'envFile'].map((field) => [field, undefined])),
+    url: String(url),
+  }),
+  'fix-use-mcp-path': (entry) => ({ ...entry, url: entry.url?.replace(/(?:\/sse)?\/?(?=[?#]|$)/, '/mcp') }),
+  'fix-use-http': (entry) => ({ ...entry, url: entry.url?.replace(/^https:/i, 'http:') }),
+} satisfies Record<string, (entry: Entry, params: MessageParams) => Entry>;
+
+export type EditCode = keyof typeof entryEdits;
+
+export const edit = (code: EditCode, params?: MessageParams): Fix => ({ ...message(code, params), action: 'edit' });

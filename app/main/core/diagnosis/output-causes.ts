@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, resolve } from 'node:path';
+import { isSecretName } from '../../contract/sensitive';
+import { variable } from '../config/paths';
+import { edit, withStdioMode } from './edits';
+import { askValue, openForm, retry, search, type Cause } from './facts';
+import { notFound, type Local } from './program-causes';
+import { install, NODE, programName, PYTHON, runtimeOf } from './runtimes';
+
+const DOWNLOADERS = new Set(['npx', 'uvx', 'docker', 'bunx', 'pipx']);
+const DOWNLOAD_SECONDS = 300;
+
+/** A shim or `#!/usr/bin/env` did not find what it runs. Windows has a `python` that only points to its store. */
+const innerCommandMissing: Cause<Local> = ({ output, exit }) => {
+  const found = search(
+    output,
+    /env: [‘']?([\w.-]+)[’']?: No such file|([\w.-]+): (?:command )?not found$|^'"?([\w.-]+)"?' is not recognized as|^(Python) was not found/,
+  );
+  if (!found || ![127, 9009, 1].includes(exit?.code ?? 0) || (exit?.code === 1 && /not found$/.test(found.evidence[0]!))) {
+    return undefined;
+  }
+  return { ...notFound(found.caught.replace(/^Python$/, 'python')), evidence: found.evidence };
+};
+
+const docker: Cause<Local> = ({ output }) => {
+  const denied = search(output, /permission denied while trying to connect to the docker/i);
+  if (denied) return { code: 'docker-denied', state: 'failed', evidence: denied.evidence, fixes: [retry] };
+  const down = search(output, /Cannot connect to the Docker daemon|failed to connect to the docker API|error during connect:/i);
+  if (down) return { code: 'docker-not-running', state: 'retrying', evidence: down.evidence, fixes: [retry] };
+  const image = search(output, /pull access denied for ([^\s,]+)|manifest for (\S+) not found/);
+  return image && { code: 'image-missing', params: { name: image.caught }, state: 'failed', evidence: image.evidence, fixes: [openForm] };
+};
+
+const packageMissing: Cause<Local> = ({ output }) => {
+  const found = search(
+    output,
+    /404\s+(?:The requested resource )?'(\S+?)(?:@\*)?' (?:is not in|could not be found)|No matching version found for (\S+?)\.?$|Because (\S+) was not found in|Because there is no version of (\S+)|No matching distribution found for (\S+)/,
+  );
+  return found && { code: 'package-missing', params: { name: found.caught }, state: 'failed', evidence: found.evidence, fixes: [openForm] };
+};
+
+const downloadFailed: Cause<Local> = ({ output }) => {
+  const found = search(
+    output,
+    /^npm (?:error|ERR!) (?:code (?:ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|\w*CERT\w*|UNABLE_TO_\w+)|network)|(?:error:|×|Caused by:) Failed to (?:fetch|download):? `/,
+  );
+  return found && { code: 'download-failed', state: 'retrying', evidence: found.evidence, fixes: [retry] };
+};
+
+/** An argument that is not on the disk, and that the server complained of by name. */
+const pathMissing: Cause<Local> = ({ output, launch: { args, cwd, command } }) => {
+  const complaints = search(output, /Cannot find module|can't open|no such file|does not exist|ENOENT|not found|cannot access|not accessible/i);
+  for (const [index, arg] of args.entries()) {
+    const isScript = /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/.test(arg) && args.slice(0, index).every((flag) => /^-|^run$/.test(flag));
+    if (!(isAbsolute(arg) || isScript || /^\.\.?[\\/]/.test(arg)) || existsSync(resolve(cwd, arg))) continue;
+    const evidence = complaints?.evidence.filter((line) => line.includes(isAbsolute(arg) ? arg : basename(arg))) ?? [];
+    if (evidence.length === 0) continue;
+    const code = isScript && !DOWNLOADERS.has(programName(command)) ? 'script-missing' : 'path-missing';
+    return { code, params: { path: resolve(cwd, arg) }, state: 'failed', evidence, fixes: [openForm, retry] };
+  }
+  return undefined;
+};
+
+const dependencyMissing: Cause<Local> = ({ output }) => {
+  const found = search(output, /Cannot find (?:module|package) '([@\w][^':]*)'|No module named '?([\w.]+)/);
+  return found && { code: 'dependency-missing', params: { name: found.caught }, state: 'failed', evidence: found.evidence, fixes: [retry] };
+};
+
+const ASKS = /required|not (?:set|defined|provided|configured|found)|missing|must (?:be )?(?:set|provide)|please (?:set|provide)|\bset the\b|KeyError|undefined|未设置|缺少/i;
+const VARIABLE_NAME = /(?<![\w/.-])(?!ERR_|MODULE_NOT)(?:[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|TOKEN|APIKEY|PASSWORD)(?![\w/-])/g;
+
+const keyRequired: Cause<Local> = ({ output, launch, entry, env, host }) => {
+  for (const line of output.toReversed()) {
+    if (!ASKS.test(line) || /\bwarn|optional|default|^\s+at |ReferenceError|NameError/i.test(line)) continue;
+    const inContainer = programName(launch.command) === 'docker';
+    const isGiven = (name: string): boolean =>
+      inContainer && !launch.args.includes(name) ? launch.args.some((arg) => arg.startsWith(`${name}=`)) : !!launch.env[name];
+    const name = line.match(VARIABLE_NAME)?.find((candidate) => !isGiven(candidate));
+    if (!name) continue;
+    // It works in the user's terminal, where the server inherits everything.
+    const known = !!variable(env ?? host.env, name, host.platform) && !entry.env?.[name];
+    const fixes = [known ? edit('fix-pass-variable', { name }) : undefined, askValue(name, isSecretName(name) || /_UR[LI]$/.test(name))];
+    return { code: 'key-required', params: { name }, state: 'needs-input', evidence: [line], fixes };
+  }
+  return undefined;
+};
+
+const OLD_NODE =
+  /EBADENGINE|Unsupported engine|(?:requires?|needs?) (?:at least )?Node(?:\.?js)? (?:version )?[v>=\s]*\d|Node(?:\.?js)? (?:version )?[v>=\s]*\d[\d.x]*\+? (?:or (?:higher|later|newer|above) )?is required|No such built-in module|ReferenceError: (?:fetch|ReadableStream|TransformStream|structuredClone) is not defined/i;
+const OLD_PYTHON =
+  /does not satisfy Python|requires a different Python|requires Python ?>?=? ?\d|Python [\d.]+\+? (?:or (?:higher|later|newer) )?is required/i;
+
+const runtimeTooOld: Cause<Local> = ({ output, launch }) => {
+  const node = search(output, OLD_NODE);
+  const found = node ?? search(output, OLD_PYTHON);
+  if (!found || runtimeOf(launch.command)?.name === 'Docker') return undefined;
+  const runtime = node ? NODE : PYTHON;
+  const fixes = [install(runtime), retry];
+  return { code: 'runtime-too-old', params: { runtime: runtime.name }, state: 'failed', evidence: found.evidence, fixes };
+};
+
+const LOCAL_ADDRESS = /(?:http:\/\/(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):|\bport:? )(\d{2,5})(\/[\w/-]*)?/i;
+
+/** Its own banner gives it away. Servers that also run a dashboard or wait for a sign-in print an address too. */
+export const httpAsStdio: Cause<Local> = ({ output, entry }) => {
+  const banners = output.filter((line) => /listening|running|serving|started|available/i.test(line) && LOCAL_ADDRESS.test(line));
+  if (banners.length === 0 || output.some((line) => /stdio|callback|dashboard/i.test(line))) return undefined;
+  const [, port, path] = LOCAL_ADDRESS.exec(banners[0]!)!;
+  const url = `http://localhost:${port}${path && path !== '/' ? path : '/mcp'}`;
+  const fixes = [withStdioMode(entry) && edit('fix-use-stdio'), edit('fix-use-url', { url })];
+  return { code: 'http-as-stdio', state: 'failed', evidence: banners, fixes };
+};
+
+const portInUse: Cause<Local> = ({ output, entry }) => {
+  const found = search(output, /EADDRINUSE|address already in use/i);
+  const fixes = [withStdioMode(entry) && edit('fix-use-stdio'), openForm];
+  return found && { code: 'port-in-use', state: 'retrying', evidence: found.evidence, fixes };
+};
+
+export const slowDownload: Cause<Local> = ({ output, launch, downloading, timedOutAfterMs = 0 }) => {
+  const command = programName(launch.command);
+  // `npx -y` downloads in silence.
+  const busy = output.length === 0 || search(output, /will be installed|^npm warn|Downloading|Pulling|Unable to find image/i);
+  if (!busy || !(downloading || DOWNLOADERS.has(command))) return undefined;
+  const seconds = Math.max(DOWNLOAD_SECONDS, Math.ceil(timedOutAfterMs / 500));
+  const params = { command, seconds: timedOutAfterMs / 1000 };
+  return { code: 'download-slow', params, state: 'retrying', fixes: [edit('fix-wait-longer', { seconds }), retry] };
+};
+
+/** What stopped a server before it could look at its own settings. */
+export const setupCauses = [innerCommandMissing, docker, packageMissing, downloadFailed, dependencyMissing];
+
+/** What a server said as it exited. npm only warns of an old engine, so that comes last. */
+export const exitCauses = [pathMissing, keyRequired, portInUse, runtimeTooOld];

@@ -1,0 +1,69 @@
+import { existsSync, statSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import type { Fix } from '../../contract/problems';
+import { maskCommandLine } from '../../contract/sensitive';
+import type { Launch, StdioLaunch } from '../config/launch';
+import { findProgram } from '../config/paths';
+import { edit } from './edits';
+import { openForm, retry, type Cause, type Facts, type Finding } from './facts';
+import { install, programName, runtimeOf } from './runtimes';
+
+export type Local = Launch & StdioLaunch;
+
+const INTERPRETERS: Record<string, string> = { '.js': 'node', '.mjs': 'node', '.cjs': 'node', '.py': 'python3', '.sh': 'sh' };
+const OTHER_SPELLINGS = new Map([
+  ['python', ['python3', 'py']],
+  ['python3', ['python', 'py']],
+]);
+
+const locate = (command: string, { launch, host }: Facts<Local>): string | undefined =>
+  findProgram(command, launch.cwd, launch.env, host.platform);
+
+/** The same program under its bare name, its other name, or where installers put it without telling the PATH. */
+function otherCommand(facts: Facts<Local>): Fix | undefined {
+  const name = programName(facts.launch.command);
+  const installed = ['.local', '.cargo', '.bun', '.deno'].map((folder) => join(facts.host.home, folder, 'bin', name));
+  const command = [name, ...(OTHER_SPELLINGS.get(name) ?? []), ...installed].find((other) => locate(other, facts));
+  return command ? edit('fix-use-command', { command }) : undefined;
+}
+
+export function notFound(command: string, fixes: (Fix | undefined)[] = []): Finding {
+  const runtime = /[\\/]/.test(command) ? undefined : runtimeOf(command);
+  if (!runtime) {
+    const params = { command: maskCommandLine(command) };
+    return { code: 'command-not-found', params, state: 'failed', fixes: [...fixes, openForm, retry] };
+  }
+  const params = { runtime: runtime.name, command };
+  return { code: 'runtime-missing', params, state: 'failed', fixes: [...fixes, install(runtime), retry] };
+}
+
+const folderMissing: Cause<Local> = ({ launch: { cwd }, entry }) => {
+  if (existsSync(cwd) && statSync(cwd).isDirectory()) return undefined;
+  const fixes = [openForm, entry.cwd ? edit('fix-drop-cwd') : undefined];
+  return { code: 'folder-missing', params: { path: cwd }, state: 'failed', fixes };
+};
+
+const commandMissing: Cause<Local> = (facts) => {
+  const { command, args } = facts.launch;
+  if (locate(command, facts)) return undefined;
+  if (programName(command) === 'cmd' && /^\/c$/i.test(args[0] ?? '') && args[1]) {
+    return notFound(command, [edit('fix-drop-cmd')]);
+  }
+  // `/Applications/My App/server` is one missing path, unless its first word is a program.
+  const first = /^\s*(?:"([^"]+)"|'([^']+)'|(\S+)\s)/.exec(command)?.slice(1).find(Boolean);
+  if (first && (!/[\\/]/.test(first) || /^\w+=/.test(first) || locate(first, facts))) {
+    return { code: 'command-has-arguments', state: 'failed', fixes: [edit('fix-split-command')] };
+  }
+  return notFound(command, [otherCommand(facts)]);
+};
+
+const notExecutable: Cause<Local> = (facts) => {
+  if (!/\b(?:EACCES|ENOEXEC|EFTYPE)\b/.test(facts.errorText)) return undefined;
+  const path = locate(facts.launch.command, facts)!;
+  const command = /[\\/]/.test(facts.launch.command) ? INTERPRETERS[extname(path)] : undefined;
+  const fixes = [command ? edit('fix-use-interpreter', { command }) : undefined, retry];
+  return { code: 'not-executable', params: { path }, state: 'failed', fixes };
+};
+
+/** Why a program did not start. The disk tells more than the error: ENOENT also stands for a missing `cwd`. */
+export const programCauses = [folderMissing, commandMissing, notExecutable];
