@@ -14,10 +14,12 @@ export const diagnosisMessages = {
   'docker-denied': 'You are not allowed to use Docker. Add your user to the docker group, then log in again.',
   'key-required': 'The server asks for {{name}}.',
   'placeholder-left': 'The entry still holds the placeholder {{text}}.',
-  'download-slow': 'There was no answer in {{seconds}} s. On a first start {{command}} downloads the server, which can take longer.',
+  'download-slow':
+    'There was no answer in {{seconds}} s. On a first start {{command}} downloads the server, which can take longer.',
   'download-failed': 'The server could not be downloaded. Check the network, the proxy and the package mirror.',
   'http-as-stdio': 'The program serves HTTP, but the entry starts it as a stdio server.',
-  'port-in-use': 'The program tries to listen on a port that is in use. It may be an HTTP server that is already running.',
+  'port-in-use':
+    'The program tries to listen on a port that is in use. It may be an HTTP server that is already running.',
   'connect-timeout': 'The server did not answer within {{seconds}} s.',
   'crash-loop': 'The server keeps ending soon after it starts: {{count}} times in a row.',
   'server-exited': 'The server exited with status {{status}}.',
@@ -29,10 +31,12 @@ export const diagnosisMessages = {
   'host-not-found': 'The name {{host}} was not found. Check the address, and your network or VPN.',
   'host-unreachable': '{{host}} cannot be reached. Check your network or VPN.',
   'proxy-unreachable': 'The proxy at {{host}} cannot be reached. Check the proxy in Settings, or the proxy variables.',
-  'proxy-refused': 'The proxy refused the request with status {{status}}. Check its user name and password, and its rules.',
+  'proxy-refused':
+    'The proxy refused the request with status {{status}}. Check its user name and password, and its rules.',
   'certificate-untrusted':
     'The certificate of {{host}} is not signed by an authority that Doforu trusts. Name your authority’s certificate in NODE_EXTRA_CA_CERTS and start Doforu again.',
-  'certificate-expired': 'The certificate of {{host}} has expired or is not valid yet. Check this computer’s clock too.',
+  'certificate-expired':
+    'The certificate of {{host}} has expired or is not valid yet. Check this computer’s clock too.',
   'certificate-wrong-host': 'The certificate at {{host}} is for another name.',
   'not-https': '{{host}} does not speak HTTPS.',
   'url-is-web-page': 'The address gives a web page, not an MCP server.',

@@ -9,7 +9,8 @@ const HTTP_MODE = /^(--(?:transport|mode)=)?(?:https?|sse|streamable[-_]?http|ht
 export function withStdioMode(entry: Entry): Entry | undefined {
   const at = entry.args?.findIndex((arg) => HTTP_MODE.test(arg)) ?? -1;
   if (at >= 0) return { ...entry, args: entry.args!.with(at, entry.args![at]!.replace(HTTP_MODE, '$1stdio')) };
-  const [name] = Object.entries(entry.env ?? {}).find(([key, value]) => /transport/i.test(key) && HTTP_MODE.test(value)) ?? [];
+  const [name] =
+    Object.entries(entry.env ?? {}).find(([key, value]) => /transport/i.test(key) && HTTP_MODE.test(value)) ?? [];
   return name ? { ...entry, env: { ...entry.env, [name]: 'stdio' } } : undefined;
 }
 
@@ -18,14 +19,24 @@ export function withVariable(entry: Entry, name: string, value: string): Entry {
   const { command = '', args = [] } = entry;
   const run = /(?:^|[\\/])(?:docker|podman)(?:\.exe)?$/.test(command) ? args.indexOf('run') : -1;
   const passed = run < 0 || args.includes(name);
-  return { ...entry, env: { ...entry.env, [name]: value }, args: passed ? entry.args : args.toSpliced(run + 1, 0, '-e', name) };
+  return {
+    ...entry,
+    env: { ...entry.env, [name]: value },
+    args: passed ? entry.args : args.toSpliced(run + 1, 0, '-e', name),
+  };
 }
 
 function splitCommand(entry: Entry): Entry {
   const words = parseArgsStringToArgv(entry.command ?? '');
-  const start = Math.max(words.findIndex((word) => !/^\w+=/.test(word)), 0);
+  const start = Math.max(
+    words.findIndex((word) => !/^\w+=/.test(word)),
+    0,
+  );
   const assignments = words.slice(0, start).map((word) => /^(\w+)=(["']?)(.*)\2$/s.exec(word)!);
-  const env = start > 0 ? { ...Object.fromEntries(assignments.map(([, name, , value]) => [name, value])), ...entry.env } : entry.env;
+  const env =
+    start > 0
+      ? { ...Object.fromEntries(assignments.map(([, name, , value]) => [name, value])), ...entry.env }
+      : entry.env;
   return { ...entry, command: words[start], args: [...words.slice(start + 1), ...(entry.args ?? [])], env };
 }
 

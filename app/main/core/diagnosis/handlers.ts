@@ -6,6 +6,7 @@ import { changeEntry, type Plan } from '../config/edits';
 import { referencesOf } from '../config/variables';
 import { setSecret } from '../secrets/handlers';
 import { storeForServer } from '../secrets/plain-keys';
+import { serverHandlers } from '../servers/handlers';
 import type { Services } from '../services';
 import { entryEdits, type EditCode } from './edits';
 import { buildReport } from './report';
@@ -17,7 +18,8 @@ export function diagnosisHandlers(services: Services): HandlersOf<typeof diagnos
   function planFix(name: string, code: string): Plan {
     const { entry: diagnosed } = config.editable(name);
     const { problem } = pool.get(name).summary();
-    const fix = problem?.fixes?.find((one) => one.action === 'edit' && one.code === code) ?? fail('fix-outdated', { name });
+    const fix =
+      problem?.fixes?.find((one) => one.action === 'edit' && one.code === code) ?? fail('fix-outdated', { name });
     return changeEntry(name, (entry) => {
       if (JSON.stringify(entry) !== JSON.stringify(diagnosed)) fail('fix-outdated', { name });
       return entryEdits[fix.code as EditCode](entry, fix.params);
@@ -44,9 +46,9 @@ export function diagnosisHandlers(services: Services): HandlersOf<typeof diagnos
       return config.edit(changeEntry(name, fill));
     },
 
-    async report({ name }) {
-      const server = pool.get(name);
-      return { text: buildReport(server, LOGS, host) };
+    async report({ name }, options) {
+      const { entries } = await serverHandlers(services).readLogs({ name }, options);
+      return { text: buildReport(pool.get(name), entries, host) };
     },
   };
 }

@@ -111,7 +111,9 @@ export async function diagnose(failure: Failure, host: Host): Promise<Diagnosis>
   const masked = Object.entries(params).map(([name, value]) => [name, typeof value === 'string' ? mask(value) : value]);
   const changesFile = ({ action }: Fix): boolean =>
     action === 'edit' || action === 'open-form' || (action === 'set-value' && code !== 'missing-secret');
-  const possible = fixes.filter((fix) => fix !== undefined).filter((fix) => !(failure.definition.readOnly && changesFile(fix)));
+  const possible = fixes
+    .filter((fix) => fix !== undefined)
+    .filter((fix) => !(failure.definition.readOnly && changesFile(fix)));
   return {
     state,
     problem: {

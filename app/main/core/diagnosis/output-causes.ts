@@ -16,7 +16,11 @@ const innerCommandMissing: Cause<Local> = ({ output, exit }) => {
     output,
     /env: [‘']?([\w.-]+)[’']?: No such file|([\w.-]+): (?:command )?not found$|^'"?([\w.-]+)"?' is not recognized as|^(Python) was not found/,
   );
-  if (!found || ![127, 9009, 1].includes(exit?.code ?? 0) || (exit?.code === 1 && /not found$/.test(found.evidence[0]!))) {
+  if (
+    !found ||
+    ![127, 9009, 1].includes(exit?.code ?? 0) ||
+    (exit?.code === 1 && /not found$/.test(found.evidence[0]!))
+  ) {
     return undefined;
   }
   return { ...notFound(found.caught.replace(/^Python$/, 'python')), evidence: found.evidence };
@@ -25,10 +29,21 @@ const innerCommandMissing: Cause<Local> = ({ output, exit }) => {
 const docker: Cause<Local> = ({ output }) => {
   const denied = search(output, /permission denied while trying to connect to the docker/i);
   if (denied) return { code: 'docker-denied', state: 'failed', evidence: denied.evidence, fixes: [retry] };
-  const down = search(output, /Cannot connect to the Docker daemon|failed to connect to the docker API|error during connect:/i);
+  const down = search(
+    output,
+    /Cannot connect to the Docker daemon|failed to connect to the docker API|error during connect:/i,
+  );
   if (down) return { code: 'docker-not-running', state: 'retrying', evidence: down.evidence, fixes: [retry] };
   const image = search(output, /pull access denied for ([^\s,]+)|manifest for (\S+) not found/);
-  return image && { code: 'image-missing', params: { name: image.caught }, state: 'failed', evidence: image.evidence, fixes: [openForm] };
+  return (
+    image && {
+      code: 'image-missing',
+      params: { name: image.caught },
+      state: 'failed',
+      evidence: image.evidence,
+      fixes: [openForm],
+    }
+  );
 };
 
 const packageMissing: Cause<Local> = ({ output }) => {
@@ -36,7 +51,15 @@ const packageMissing: Cause<Local> = ({ output }) => {
     output,
     /404\s+(?:The requested resource )?'(\S+?)(?:@\*)?' (?:is not in|could not be found)|No matching version found for (\S+?)\.?$|Because (\S+) was not found in|Because there is no version of (\S+)|No matching distribution found for (\S+)/,
   );
-  return found && { code: 'package-missing', params: { name: found.caught }, state: 'failed', evidence: found.evidence, fixes: [openForm] };
+  return (
+    found && {
+      code: 'package-missing',
+      params: { name: found.caught },
+      state: 'failed',
+      evidence: found.evidence,
+      fixes: [openForm],
+    }
+  );
 };
 
 const downloadFailed: Cause<Local> = ({ output }) => {
@@ -49,9 +72,13 @@ const downloadFailed: Cause<Local> = ({ output }) => {
 
 /** An argument that is not on the disk, and that the server complained of by name. */
 const pathMissing: Cause<Local> = ({ output, launch: { args, cwd, command } }) => {
-  const complaints = search(output, /Cannot find module|can't open|no such file|does not exist|ENOENT|not found|cannot access|not accessible/i);
+  const complaints = search(
+    output,
+    /Cannot find module|can't open|no such file|does not exist|ENOENT|not found|cannot access|not accessible/i,
+  );
   for (const [index, arg] of args.entries()) {
-    const isScript = /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/.test(arg) && args.slice(0, index).every((flag) => /^-|^run$/.test(flag));
+    const isScript =
+      /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/.test(arg) && args.slice(0, index).every((flag) => /^-|^run$/.test(flag));
     if (!(isAbsolute(arg) || isScript || /^\.\.?[\\/]/.test(arg)) || existsSync(resolve(cwd, arg))) continue;
     const evidence = complaints?.evidence.filter((line) => line.includes(isAbsolute(arg) ? arg : basename(arg))) ?? [];
     if (evidence.length === 0) continue;
@@ -63,10 +90,19 @@ const pathMissing: Cause<Local> = ({ output, launch: { args, cwd, command } }) =
 
 const dependencyMissing: Cause<Local> = ({ output }) => {
   const found = search(output, /Cannot find (?:module|package) '([@\w][^':]*)'|No module named '?([\w.]+)/);
-  return found && { code: 'dependency-missing', params: { name: found.caught }, state: 'failed', evidence: found.evidence, fixes: [retry] };
+  return (
+    found && {
+      code: 'dependency-missing',
+      params: { name: found.caught },
+      state: 'failed',
+      evidence: found.evidence,
+      fixes: [retry],
+    }
+  );
 };
 
-const ASKS = /required|not (?:set|defined|provided|configured|found)|missing|must (?:be )?(?:set|provide)|please (?:set|provide)|\bset the\b|KeyError|undefined|未设置|缺少/i;
+const ASKS =
+  /required|not (?:set|defined|provided|configured|found)|missing|must (?:be )?(?:set|provide)|please (?:set|provide)|\bset the\b|KeyError|undefined|未设置|缺少/i;
 const VARIABLE_NAME = /(?<![\w/.-])(?!ERR_|MODULE_NOT)(?:[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|TOKEN|APIKEY|PASSWORD)(?![\w/-])/g;
 
 const keyRequired: Cause<Local> = ({ output, launch, entry, env, host }) => {
@@ -74,12 +110,17 @@ const keyRequired: Cause<Local> = ({ output, launch, entry, env, host }) => {
     if (!ASKS.test(line) || /\bwarn|optional|default|^\s+at |ReferenceError|NameError/i.test(line)) continue;
     const inContainer = programName(launch.command) === 'docker';
     const isGiven = (name: string): boolean =>
-      inContainer && !launch.args.includes(name) ? launch.args.some((arg) => arg.startsWith(`${name}=`)) : !!launch.env[name];
+      inContainer && !launch.args.includes(name)
+        ? launch.args.some((arg) => arg.startsWith(`${name}=`))
+        : !!launch.env[name];
     const name = line.match(VARIABLE_NAME)?.find((candidate) => !isGiven(candidate));
     if (!name) continue;
     // It works in the user's terminal, where the server inherits everything.
     const known = !!variable(env ?? host.env, name, host.platform) && !entry.env?.[name];
-    const fixes = [known ? edit('fix-pass-variable', { name }) : undefined, askValue(name, isSecretName(name) || /_UR[LI]$/.test(name))];
+    const fixes = [
+      known ? edit('fix-pass-variable', { name }) : undefined,
+      askValue(name, isSecretName(name) || /_UR[LI]$/.test(name)),
+    ];
     return { code: 'key-required', params: { name }, state: 'needs-input', evidence: [line], fixes };
   }
   return undefined;
@@ -96,14 +137,22 @@ const runtimeTooOld: Cause<Local> = ({ output, launch }) => {
   if (!found || runtimeOf(launch.command)?.name === 'Docker') return undefined;
   const runtime = node ? NODE : PYTHON;
   const fixes = [install(runtime), retry];
-  return { code: 'runtime-too-old', params: { runtime: runtime.name }, state: 'failed', evidence: found.evidence, fixes };
+  return {
+    code: 'runtime-too-old',
+    params: { runtime: runtime.name },
+    state: 'failed',
+    evidence: found.evidence,
+    fixes,
+  };
 };
 
 const LOCAL_ADDRESS = /(?:http:\/\/(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):|\bport:? )(\d{2,5})(\/[\w/-]*)?/i;
 
 /** Its own banner gives it away. Servers that also run a dashboard or wait for a sign-in print an address too. */
 export const httpAsStdio: Cause<Local> = ({ output, entry }) => {
-  const banners = output.filter((line) => /listening|running|serving|started|available/i.test(line) && LOCAL_ADDRESS.test(line));
+  const banners = output.filter(
+    (line) => /listening|running|serving|started|available/i.test(line) && LOCAL_ADDRESS.test(line),
+  );
   if (banners.length === 0 || output.some((line) => /stdio|callback|dashboard/i.test(line))) return undefined;
   const [, port, path] = LOCAL_ADDRESS.exec(banners[0]!)!;
   const url = `http://localhost:${port}${path && path !== '/' ? path : '/mcp'}`;
@@ -120,7 +169,8 @@ const portInUse: Cause<Local> = ({ output, entry }) => {
 export const slowDownload: Cause<Local> = ({ output, launch, downloading, timedOutAfterMs = 0 }) => {
   const command = programName(launch.command);
   // `npx -y` downloads in silence.
-  const busy = output.length === 0 || search(output, /will be installed|^npm warn|Downloading|Pulling|Unable to find image/i);
+  const busy =
+    output.length === 0 || search(output, /will be installed|^npm warn|Downloading|Pulling|Unable to find image/i);
   if (!busy || !(downloading || DOWNLOADERS.has(command))) return undefined;
   const seconds = Math.max(DOWNLOAD_SECONDS, Math.ceil(timedOutAfterMs / 500));
   const params = { command, seconds: timedOutAfterMs / 1000 };

@@ -10,7 +10,13 @@ import { install, programName, runtimeOf } from './runtimes';
 
 export type Local = Launch & StdioLaunch;
 
-const INTERPRETERS: Record<string, string> = { '.js': 'node', '.mjs': 'node', '.cjs': 'node', '.py': 'python3', '.sh': 'sh' };
+const INTERPRETERS: Record<string, string> = {
+  '.js': 'node',
+  '.mjs': 'node',
+  '.cjs': 'node',
+  '.py': 'python3',
+  '.sh': 'sh',
+};
 const OTHER_SPELLINGS = new Map([
   ['python', ['python3', 'py']],
   ['python3', ['python', 'py']],

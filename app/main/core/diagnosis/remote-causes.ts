@@ -11,7 +11,10 @@ export type Remote = Launch & RemoteLaunch;
 const CERTIFICATES: [RegExp, MessageCode][] = [
   [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID|certificate (?:has expired|is not yet valid)/, 'certificate-expired'],
   [/ERR_TLS_CERT_ALTNAME_INVALID|does not match certificate/, 'certificate-wrong-host'],
-  [/SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)|self[- ]signed cert|unable to (?:verify|get local issuer)/, 'certificate-untrusted'],
+  [
+    /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)|self[- ]signed cert|unable to (?:verify|get local issuer)/,
+    'certificate-untrusted',
+  ],
 ];
 
 const network: Cause<Remote> = ({ errorText, launch, entry }) => {
@@ -20,20 +23,30 @@ const network: Cause<Remote> = ({ errorText, launch, entry }) => {
   const params = { host: url.host };
 
   const refusal = search(lines, /Proxy (?:response|Authentication Required) \((\d+)\)/);
-  if (refusal) return { code: 'proxy-refused', params: { status: refusal.caught }, state: 'retrying', ...refusal, fixes: [retry] };
+  if (refusal)
+    return { code: 'proxy-refused', params: { status: refusal.caught }, state: 'retrying', ...refusal, fixes: [retry] };
 
   const lookup = search(lines, /getaddrinfo \w+ (\S+)/);
   const connect = search(lines, /connect E[A-Z]+ (\S+:\d+)/);
   const port = url.port || (url.protocol === 'https:' ? '443' : '80');
   // What failed is another address than the server's.
   const proxy = lookup ? lookup.caught !== url.hostname && lookup : !connect?.caught.endsWith(`:${port}`) && connect;
-  if (proxy) return { code: 'proxy-unreachable', params: { host: proxy.caught }, state: 'retrying', ...proxy, fixes: [retry] };
-  if (lookup) return { code: 'host-not-found', params: { host: url.hostname }, state: 'retrying', ...lookup, fixes: [openForm, retry] };
+  if (proxy)
+    return { code: 'proxy-unreachable', params: { host: proxy.caught }, state: 'retrying', ...proxy, fixes: [retry] };
+  if (lookup)
+    return {
+      code: 'host-not-found',
+      params: { host: url.hostname },
+      state: 'retrying',
+      ...lookup,
+      fixes: [openForm, retry],
+    };
   if (connect) {
     const code = errorText.includes('ECONNREFUSED') ? 'connection-refused' : 'host-unreachable';
     return { code, params, state: 'retrying', ...connect, fixes: [retry, openForm] };
   }
-  if (errorText.includes('Connect Timeout')) return { code: 'host-unreachable', params, state: 'retrying', fixes: [retry] };
+  if (errorText.includes('Connect Timeout'))
+    return { code: 'host-unreachable', params, state: 'retrying', fixes: [retry] };
 
   for (const [pattern, code] of CERTIFICATES) {
     const found = search(lines, pattern);
@@ -42,12 +55,23 @@ const network: Cause<Remote> = ({ errorText, launch, entry }) => {
   const plain = search(lines, /wrong.version.number|packet.length.too.long/i);
   // Elsewhere, dropping TLS would send the user's keys in the clear.
   const isLocal = /^https:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/i.test(entry.url ?? '');
-  return plain && { code: 'not-https', params, state: 'failed', ...plain, fixes: [isLocal ? edit('fix-use-http') : openForm] };
+  return (
+    plain && {
+      code: 'not-https',
+      params,
+      state: 'failed',
+      ...plain,
+      fixes: [isLocal ? edit('fix-use-http') : openForm],
+    }
+  );
 };
 
 /** Asks for what the entry's own key header refers to, else for that header, else for a bearer token. */
 function askKey({ entry }: Facts<Remote>): Fix {
-  const [header, text] = Object.entries(entry.headers ?? {}).find(([name]) => isSecretName(name)) ?? ['Authorization', ''];
+  const [header, text] = Object.entries(entry.headers ?? {}).find(([name]) => isSecretName(name)) ?? [
+    'Authorization',
+    '',
+  ];
   return askValue(referencesIn(text, 'headers')[0]?.name ?? header, true);
 }
 
@@ -55,7 +79,8 @@ const answer: Cause<Remote> = (facts) => {
   if (!facts.response) return undefined;
   const { status, contentType = '' } = facts.response;
   const seen = { params: { status }, evidence: [`HTTP ${status} ${contentType}`.trim()] };
-  if (status === 401) return { ...seen, code: 'http-unauthorized', state: 'needs-input', fixes: [askKey(facts), openForm] };
+  if (status === 401)
+    return { ...seen, code: 'http-unauthorized', state: 'needs-input', fixes: [askKey(facts), openForm] };
   if (status === 403) return { ...seen, code: 'http-forbidden', state: 'failed', fixes: [askKey(facts), retry] };
   if (status === 407) return { ...seen, code: 'proxy-refused', state: 'retrying', fixes: [retry] };
   if (status === 429) return { ...seen, code: 'http-rate-limited', state: 'retrying', fixes: [retry] };
@@ -66,7 +91,12 @@ const answer: Cause<Remote> = (facts) => {
     const atUsualPath = /\/mcp\/?$/.test(new URL(facts.launch.url).pathname);
     const fixes = [atUsualPath ? undefined : edit('fix-use-mcp-path'), openForm];
     // A server that is being deployed answers 404 at the right path.
-    return { ...seen, code: isPage ? 'url-is-web-page' : 'url-wrong-path', state: atUsualPath && !isPage ? 'retrying' : 'failed', fixes };
+    return {
+      ...seen,
+      code: isPage ? 'url-is-web-page' : 'url-wrong-path',
+      state: atUsualPath && !isPage ? 'retrying' : 'failed',
+      fixes,
+    };
   }
   return status >= 400 ? { ...seen, code: 'http-status', state: 'retrying', fixes: [retry] } : undefined;
 };

@@ -6,7 +6,11 @@ export interface Runtime {
   commands: string[];
 }
 
-export const NODE: Runtime = { name: 'Node.js', url: 'https://nodejs.org/en/download', commands: ['node', 'npx', 'npm'] };
+export const NODE: Runtime = {
+  name: 'Node.js',
+  url: 'https://nodejs.org/en/download',
+  commands: ['node', 'npx', 'npm'],
+};
 export const PYTHON: Runtime = {
   name: 'Python',
   url: 'https://www.python.org/downloads/',

@@ -9,7 +9,9 @@ import { withVariable } from './edits';
  */
 export function withReference(entry: Entry, name: string, reference: string): Entry {
   if (referencesOf(entry).some((found) => found.name === name)) {
-    return mapTexts(entry, (text, field) => replaceReferences(text, field, (found) => (found.name === name ? reference : found.text)));
+    return mapTexts(entry, (text, field) =>
+      replaceReferences(text, field, (found) => (found.name === name ? reference : found.text)),
+    );
   }
   const placeholders = findPlaceholders(entry).filter((found) => found.name === name);
   if (placeholders.length > 0) {
@@ -31,6 +33,11 @@ export function withLiteral(entry: Entry, name: string, value: string): Entry {
     if (!text.includes(MARK)) return text;
     // Whether a `$` needs doubling depends on what stands before it, so the text is escaped whole where it can be.
     const alone = referencesIn(text, field).every((found) => found.text === MARK);
-    return alone ? escapeLiteral(expand(text, field, () => value), field) : text.replaceAll(MARK, () => escapeLiteral(value, field));
+    return alone
+      ? escapeLiteral(
+          expand(text, field, () => value),
+          field,
+        )
+      : text.replaceAll(MARK, () => escapeLiteral(value, field));
   });
 }
