@@ -49,6 +49,7 @@ export interface ToolInfo {
 export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
 
 export interface LogEntry {
+  /** Rises by one. Entries of earlier runs count up to zero. */
   seq: number;
   time: number;
   source: 'stderr' | 'stdout' | 'protocol' | 'lifecycle';
@@ -57,6 +58,13 @@ export interface LogEntry {
   event?: string;
   /** Masked. May hold ANSI colours. */
   text: string;
+}
+
+export interface LogPage {
+  entries: LogEntry[];
+  cursor: number;
+  /** The entries after the caller's cursor that are no longer in memory. */
+  dropped: number;
 }
 
 export interface ServerUsage {
@@ -76,8 +84,8 @@ export const serverCommands = {
   testEntry: returns<{ tools: string[]; problem?: Problem; warnings: Message[] }>().given(
     z.object({ name: name.optional(), entry: entrySchema }),
   ),
-  /** The entries after the cursor, waiting briefly for some; without one, the latest. `dropped` counts those missed. */
-  readLogs: returns<{ entries: LogEntry[]; cursor: number; dropped: number }>().given(
+  /** The entries after the cursor, waiting briefly for some; without one, the latest. */
+  readLogs: returns<LogPage>().given(
     z.object({ name, after: z.number().optional() }),
   ),
   /** Measured on demand and kept out of the snapshot, so that an idle Doforu does no work. */

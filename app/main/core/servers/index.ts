@@ -10,10 +10,12 @@ import type {
 import type { LogLevel, ServerSummary } from '../../contract/commands/servers';
 import type { Definition } from '../config/definition';
 import type { Host } from '../host';
+import type { ServerLog } from '../logs/server-log';
 import type { SignIns } from '../oauth';
 import type { Secrets } from '../secrets';
 import type { SettingsStore } from '../settings';
 import type { Environment } from '../system/environment';
+import type { ProcessTree } from '../system/process-tree';
 
 /** What a server offers, live or from the cache. Immutable: a change is a new object. */
 export interface Catalogue {
@@ -35,25 +37,37 @@ export interface Connection {
   closed: AbortSignal;
 }
 
+export interface Caller {
+  /** The client's folder. */
+  workspace?: string;
+  signal?: AbortSignal;
+}
+
 export interface Server {
   readonly definition: Definition;
   /** Absent before the first list, and while disabled or given up. */
   readonly catalogue: Catalogue | undefined;
+  /** The catalogue's tools and the hidden ones. */
+  readonly allTools: Tool[];
   readonly callTimeoutMs: number;
+  readonly journal: ServerLog;
+  readonly lastUsed: number | undefined;
+  /** Its running programs. */
+  readonly trees: ProcessTree[];
   summary(): ServerSummary;
-  /** Resolves at once with a catalogue; else after the first attempt, or 5 s from the server's start. */
-  listed(): Promise<void>;
+  /**
+   * Resolves at once with a catalogue; else after the first attempt, or 5 s from the server's start.
+   * A `workspace` server that has never listed its tools is tried in the client's folder.
+   */
+  listed(workspace?: string): Promise<void>;
   /** Resolves when the first attempt has connected or failed. */
   settled(): Promise<void>;
   /**
    * Runs `work` on the connection for that folder, waking or waiting for the server within the call's time limit,
    * and keeps it awake meanwhile. Rejects with a `ProblemError` when it cannot come up or is lost during the work.
-   * `work` runs a second time only when the server refused it for an expired session.
+   * `work` runs a second time only when its request never reached the server, or met an expired session.
    */
-  use<Result>(
-    caller: { workspace?: string; signal?: AbortSignal },
-    work: (connection: Connection) => Promise<Result>,
-  ): Promise<Result>;
+  use<Result>(caller: Caller, work: (connection: Connection) => Promise<Result>): Promise<Result>;
   restart(): Promise<void>;
   /** Adds a protocol log message to the server's log. */
   log(level: LogLevel, text: string): void;
@@ -97,6 +111,4 @@ export interface Pool {
   close(): Promise<void>;
 }
 
-export function createPool(_options: PoolOptions): Pool {
-  throw new Error('PENDING');
-}
+export { createPool } from './pool';

@@ -1,0 +1,69 @@
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { LogEntry } from '../../contract/commands/servers';
+
+/** The file and the one before it make 10 MB. */
+const MAX_FILE_BYTES = 5_000_000;
+const MAX_BATCH_LENGTH = 256_000;
+const FLUSH_DELAY_MS = 250;
+const HISTORY_BYTES = 512_000;
+
+export type StoredEntry = Omit<LogEntry, 'seq'>;
+
+async function readTail(path: string): Promise<string> {
+  const file = await open(path).catch(() => undefined);
+  if (!file) return '';
+  try {
+    const { size } = await file.stat();
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(HISTORY_BYTES), { position: Math.max(size - HISTORY_BYTES, 0) });
+    return buffer.toString('utf8', 0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+/** A rotating file of JSON lines, written in batches. It is held open only while a batch is written. */
+export class LogFile {
+  #batch = '';
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(readonly path: string) {}
+
+  append({ time, source, level, event, text }: StoredEntry): void {
+    this.#batch += `${JSON.stringify({ time, source, level, event, text })}\n`;
+    if (this.#batch.length > MAX_BATCH_LENGTH) this.flush();
+    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_DELAY_MS).unref();
+  }
+
+  flush(): void {
+    const batch = Buffer.from(this.#batch);
+    this.#batch = '';
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (batch.length === 0) return;
+    try {
+      const size = statSync(this.path, { throwIfNoEntry: false })?.size;
+      if (size === undefined) mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      else if (size + batch.length > MAX_FILE_BYTES) renameSync(this.path, `${this.path}.1`);
+      appendFileSync(this.path, batch, { mode: 0o600 });
+    } catch {
+      // A full disk must not stop the server. The latest lines are still in memory.
+    }
+  }
+
+  /** The last entries written, by this run or an earlier one. */
+  async history(): Promise<StoredEntry[]> {
+    const latest = await readTail(this.path);
+    const older = latest.length < HISTORY_BYTES / 2 ? await readTail(`${this.path}.1`) : '';
+    return `${older}\n${latest}`.split('\n').flatMap((line) => {
+      try {
+        const entry = JSON.parse(line) as StoredEntry;
+        return typeof entry.text === 'string' ? [entry] : [];
+      } catch {
+        // The tail starts in the middle of a line, and a crash may have torn another.
+        return [];
+      }
+    });
+  }
+}

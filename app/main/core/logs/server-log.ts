@@ -1,0 +1,105 @@
+import type { LogEntry, LogLevel, LogPage } from '../../contract/commands/servers';
+import { message, type Message } from '../../contract/problems';
+import { Revision } from '../revision';
+import { LogFile } from './log-file';
+import { Masker } from './masker';
+
+const MAX_LINE_BYTES = 64 * 1024;
+/** Read past the limit, so that a secret which straddles the cut is still recognised. */
+const MARGIN = 8 * 1024;
+export const MAX_READ_BYTES = MAX_LINE_BYTES + MARGIN;
+const MAX_ENTRIES = 5000;
+const MAX_TOTAL_LENGTH = 2_000_000;
+const READ_WAIT_MS = 10_000;
+
+const LEVEL_WORD = /(?:\b|(?<=\dm))(?:(debug|trace)|(info|notice)|(warn(?:ing)?)|fatal|critical|panic|traceback|err|[a-z]{0,24}(?:error|exception))\b/i;
+
+/** stderr is where servers say everything, so a line is an error only if it says so near its start. */
+function guessLevel(text: string): LogLevel {
+  const [word, debug, info, warn] = LEVEL_WORD.exec(text.slice(0, 80)) ?? [];
+  if (!word || info) return 'info';
+  if (debug) return 'debug';
+  return warn ? 'warn' : 'error';
+}
+
+function maskAndCut(text: string, mask: (text: string) => string, incomplete = false): string {
+  const masked = mask(text.slice(0, MAX_READ_BYTES));
+  incomplete ||= text.length > MAX_READ_BYTES;
+  if (!incomplete && Buffer.byteLength(masked) <= MAX_LINE_BYTES) return masked;
+  const mark = ` ${message('log-line-cut').message}`;
+  const bytes = Buffer.from(masked);
+  const end = Math.min(MAX_LINE_BYTES - 64, incomplete ? Math.max(bytes.length - MARGIN, 0) : Infinity);
+  return bytes.toString('utf8', 0, end) + mark;
+}
+
+/** One server's log: masked on the way in, the latest entries in memory and more on disk. */
+export class ServerLog {
+  readonly masker = new Masker();
+  readonly #file: LogFile | undefined;
+  /** Its value is the last `seq`. */
+  readonly #revision = new Revision();
+  /** A ring: the entry numbered `seq` is at `seq % MAX_ENTRIES`. */
+  readonly #ring: (LogEntry | undefined)[] = [];
+  #oldest = 1;
+  #totalLength = 0;
+
+  /** With no path, nothing is written to disk. */
+  constructor(path?: string) {
+    this.#file = path === undefined ? undefined : new LogFile(path);
+  }
+
+  /** A function that stores each line of a program's stream, and gives back what it stored. */
+  stream(source: 'stderr' | 'stdout'): (line: string, incomplete?: boolean) => string {
+    const mask = this.masker.forLines();
+    return (line, incomplete) => {
+      const text = maskAndCut(line, mask, incomplete);
+      if (text) this.#add(source, guessLevel(text), text);
+      return text;
+    };
+  }
+
+  protocol(level: LogLevel, text: string): void {
+    this.#add('protocol', level, maskAndCut(text, this.masker.mask));
+  }
+
+  event(event: string, level: LogLevel, { message }: Message): void {
+    this.#add('lifecycle', level, maskAndCut(message, this.masker.mask), event);
+  }
+
+  async read(after: number | undefined, signal?: AbortSignal): Promise<LogPage> {
+    // A cursor ahead of ours is from before Doforu restarted.
+    const fresh = after === undefined || after > this.#revision.value;
+    const history = fresh && this.#oldest === 1 ? await this.#history() : [];
+    if (!fresh) await this.#revision.after(after, READ_WAIT_MS, signal);
+
+    const cursor = this.#revision.value;
+    const wanted = fresh ? this.#oldest : Math.max(after, 0) + 1;
+    const first = Math.max(wanted, this.#oldest);
+    const entries = Array.from({ length: cursor - first + 1 }, (_, index) => this.#ring[(first + index) % MAX_ENTRIES]!);
+    return { entries: [...history, ...entries].slice(-MAX_ENTRIES), cursor, dropped: first - wanted };
+  }
+
+  flush(): void {
+    this.#file?.flush();
+  }
+
+  /** What earlier runs wrote, numbered up to zero. */
+  async #history(): Promise<LogEntry[]> {
+    const since = this.#ring[1]?.time ?? Date.now();
+    const stored = (await this.#file?.history())?.filter(({ time }) => time < since) ?? [];
+    return stored.map((entry, index) => ({ ...entry, seq: index + 1 - stored.length }));
+  }
+
+  #add(source: LogEntry['source'], level: LogLevel, text: string, event?: string): void {
+    const entry: LogEntry = { seq: this.#revision.value + 1, time: Date.now(), source, level, event, text };
+    this.#totalLength += text.length;
+    while (entry.seq - this.#oldest >= MAX_ENTRIES || this.#totalLength > MAX_TOTAL_LENGTH) {
+      const index = this.#oldest++ % MAX_ENTRIES;
+      this.#totalLength -= this.#ring[index]!.text.length;
+      this.#ring[index] = undefined;
+    }
+    this.#ring[entry.seq % MAX_ENTRIES] = entry;
+    this.#file?.append(entry);
+    this.#revision.bump();
+  }
+}

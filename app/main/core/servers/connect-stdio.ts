@@ -1,0 +1,64 @@
+import { setImmediate } from 'node:timers/promises';
+import { message } from '../../contract/problems';
+import type { StdioLaunch } from '../config/launch';
+import { ProcessTree } from '../system/process-tree';
+import { whenAborted } from '../system/waiting';
+import { Undelivered } from './delivery';
+import { loadSdk } from './sdk';
+import type { Session } from './session';
+import { StdioTransport } from './stdio-transport';
+
+let lastTurn: Promise<void> = Promise.resolve();
+
+/** A spawn blocks for milliseconds, so each takes a turn of the event loop and requests are answered in between. */
+const nextTurn = (): Promise<void> => (lastTurn = lastTurn.then(() => setImmediate()));
+
+/** Whether the first start may have to fetch a package or an image. */
+export function mayDownload({ command, args }: StdioLaunch): boolean {
+  const program = /^cmd(?:\.exe)?$/i.test(command) ? (args[1] ?? '') : command;
+  return /(?:^|[\\/])(?:npx|uvx|docker|bunx|pnpx|pipx|podman)(?:\.cmd|\.exe)?$/i.test(program);
+}
+
+async function start(session: Session, launch: StdioLaunch, negotiate: boolean): Promise<void> {
+  await nextTurn();
+  session.signal.throwIfAborted();
+  const tree = new ProcessTree({ ...launch, env: { ...launch.env, DOFORU_PARENT: '1' } });
+  session.tree = tree;
+  session.defer(() => tree.end());
+  // With no file descriptor to spare there are no pipes, and the error says so.
+  if (!tree.child.stdout) throw await tree.exited;
+
+  const transport = new StdioTransport(tree, session.log, session.recordOutput);
+  session.signal.addEventListener('abort', () => transport.flush());
+  void transport.gone.then((end) => {
+    if (session.tree !== tree || session.signal.aborted) return;
+    if (end && !(end instanceof Error)) session.facts.exit = end;
+    session.end(end instanceof Error ? end : new Error(message('server-hung-up').message));
+  });
+
+  // The other servers spawn first, and then start while the SDK loads.
+  await nextTurn();
+  try {
+    await session.handshake(transport, negotiate ? { mode: 'auto' } : undefined);
+  } catch (error) {
+    // How the program ended says more than the broken pipe does.
+    if (error instanceof Undelivered || (error as Error).cause instanceof Undelivered) await whenAborted(session.signal);
+    throw error;
+  }
+}
+
+/**
+ * Sends `initialize` first, which costs a legacy server no second start and no wait for a probe that it ignores.
+ * One that refuses it is started again and asked for its revisions.
+ */
+export async function connectStdio(session: Session, launch: StdioLaunch, knownModern: boolean): Promise<void> {
+  try {
+    await start(session, launch, knownModern);
+  } catch (error) {
+    if (knownModern || session.signal.aborted || !(error instanceof (await loadSdk()).ProtocolError)) throw error;
+    const refuser = session.tree;
+    session.tree = undefined;
+    await refuser?.end();
+    await start(session, launch, true);
+  }
+}

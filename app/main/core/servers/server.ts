@@ -1,0 +1,222 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Tool } from '@modelcontextprotocol/client';
+import type { LogLevel, ServerSummary } from '../../contract/commands/servers';
+import { fail, type Message } from '../../contract/problems';
+import type { Definition } from '../config/definition';
+import { dataPath } from '../host';
+import { ServerLog } from '../logs/server-log';
+import { Revision } from '../revision';
+import type { ProcessTree } from '../system/process-tree';
+import { timerDelay } from '../system/waiting';
+import { fileNameOf, launchKey, ServerCache, type Offer } from './cache';
+import { explainFailedCall, refuseHopelessCall } from './calls';
+import { Undelivered } from './delivery';
+import type { Caller, Catalogue, Connection, PoolOptions, Server } from './index';
+import { Instances } from './instances';
+import type { Session } from './session';
+import { bestOf, catalogueOf, describeDefinition, describeOffer, describeStatus } from './summary';
+
+const CALL_TIMEOUT_MS = 60_000;
+const LIST_WAIT_MS = 5000;
+const SURVEY_DELAY_MS = 2000;
+
+/** A server for as long as its name is configured: its entry, what it offers, its log and its running copies. */
+export class ManagedServer implements Server {
+  definition: Definition;
+  readonly journal: ServerLog;
+  lastUsed: number | undefined;
+  readonly #options: PoolOptions;
+  readonly #cache: ServerCache;
+  readonly #instances: Instances;
+  readonly #changes = new Revision();
+  #key: string;
+  #offer: Offer | undefined;
+  #catalogue: Catalogue | undefined;
+  #warnings: Message[] = [];
+  #summary: ServerSummary | undefined;
+  #everConnected = false;
+
+  /** `after` resolves when the processes of the servers that were removed have gone. */
+  constructor(definition: Definition, options: PoolOptions, after?: Promise<unknown>) {
+    const file = (folder: string, extension: string): string | undefined =>
+      options.ephemeral ? undefined : dataPath(options.host.home, folder, fileNameOf(definition.name) + extension);
+    this.definition = definition;
+    this.#options = options;
+    this.journal = new ServerLog(file('logs', '.jsonl'));
+    this.#cache = new ServerCache(file('cache', '.json'));
+    this.lastUsed = this.#cache.lastUsed;
+    this.#key = launchKey(definition);
+    this.#setOffer(this.#cache.offerFor(this.#key));
+    this.#instances = new Instances(
+      {
+        server: this,
+        options,
+        log: this.journal,
+        lastOffer: () => this.#offer,
+        onOffer: (offer) => this.#receive(offer),
+        onWarnings: (warnings) => (this.#warnings = warnings),
+        onChange: () => this.#changed(),
+      },
+      after,
+    );
+  }
+
+  get catalogue(): Catalogue | undefined {
+    const givenUp = this.definition.scope === 'shared' && this.#instances.get(undefined)?.supervisor.status.state === 'failed';
+    return this.#off || givenUp ? undefined : this.#catalogue;
+  }
+
+  get allTools(): Tool[] {
+    return (this.catalogue && this.#offer?.tools) ?? [];
+  }
+
+  get callTimeoutMs(): number {
+    const { toolCallTimeoutMs, timeout } = this.definition.entry;
+    return timerDelay(toolCallTimeoutMs ?? timeout ?? CALL_TIMEOUT_MS);
+  }
+
+  get trees(): ProcessTree[] {
+    return this.#instances.supervisors.flatMap(({ session }) => (session?.tree && !session.signal.aborted ? [session.tree] : []));
+  }
+
+  get #off(): boolean {
+    return Boolean(this.definition.entry.disabled) || this.#instances.closed;
+  }
+
+  summary(): ServerSummary {
+    if (this.#summary) return this.#summary;
+    const best = bestOf(this.#instances.supervisors);
+    const problem = this.#off ? undefined : this.definition.problem;
+    const idle = { state: this.#off ? 'disabled' : problem ? 'failed' : 'asleep', problem } as const;
+    const failedAtStartup = this.definition.entry.failOnStartupError && best?.settled && !this.#everConnected;
+    return (this.#summary = {
+      ...describeDefinition(this.definition),
+      ...describeOffer(this.#offer, this.catalogue),
+      ...(best ? describeStatus(best) : idle),
+      warnings: this.#off ? [] : [...this.#warnings, ...(this.#offer?.toolWarnings ?? [])],
+      failedAtStartup: failedAtStartup || undefined,
+    });
+  }
+
+  /** Starts what should be running by itself. A server whose tools are known waits `delayMs` first. */
+  start(delayMs = 0): void {
+    if (this.#off || this.#options.onDemand) return;
+    if (!this.#offer || !this.#instances.startsOnCall) this.#instances.startByItself(this.#offer ? delayMs : 0);
+  }
+
+  update(definition: Definition): void {
+    const previous = this.definition;
+    if (isDeepStrictEqual(definition, previous)) return;
+    const key = launchKey(definition);
+    const working = this.#instances.supervisors.every(({ status }) => !('problem' in status));
+    const sameLaunch = key === this.#key && isDeepStrictEqual(definition.problem, previous.problem);
+    this.definition = definition;
+    this.#key = key;
+    this.#setOffer(sameLaunch ? this.#offer : definition.problem ? undefined : this.#cache.offerFor(key));
+    if (!sameLaunch) this.#warnings = [];
+    if (!sameLaunch || !working || this.#off) void this.#instances.stopAll();
+    this.applySleepPolicy();
+    this.#changed();
+  }
+
+  applySleepPolicy(): void {
+    this.#instances.restartIdleTimers();
+    this.start();
+  }
+
+  async listed(workspace?: string): Promise<void> {
+    if (this.#offer || this.#off) return;
+    const { supervisor } = this.#instances.need(this.#folderFor(workspace));
+    const waiting = (): boolean => !this.#offer && !supervisor.settled && !supervisor.stopped;
+    for (let left; waiting() && (left = supervisor.startedAt + LIST_WAIT_MS - Date.now()) > 0; ) await this.#nextChange(left);
+  }
+
+  async settled(): Promise<void> {
+    if (this.#options.onDemand && !this.#off && this.#instances.supervisors.length === 0) this.#instances.need(undefined);
+    for (let pending; (pending = this.#instances.supervisors.find(({ settled }) => !settled)); ) {
+      pending.hurry();
+      await this.#nextChange(LIST_WAIT_MS);
+    }
+  }
+
+  async use<Result>(caller: Caller, work: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const deadline = (this.lastUsed = Date.now()) + this.callTimeoutMs;
+    const { name } = this.definition;
+    let refusedBy: Session | undefined;
+    for (let waited = false; ; waited = true) {
+      caller.signal?.throwIfAborted();
+      if (this.#off) fail('server-is-off', { name });
+      if (this.definition.scope === 'workspace' && !caller.workspace) fail('call-needs-folder', { name });
+      const instance = this.#instances.need(this.#folderFor(caller.workspace), !waited);
+      const { status } = instance.supervisor;
+      const usable = status.state === 'connected' && status.session !== refusedBy && !status.session.signal.aborted;
+      const session = usable ? status.session : undefined;
+      instance.hold();
+      try {
+        if (session) return await work(session.connection!);
+        instance.supervisor.hurry();
+        refuseHopelessCall(instance.supervisor.status, name, deadline, this.callTimeoutMs);
+        await this.#nextChange(deadline - Date.now(), caller.signal);
+      } catch (error) {
+        if (!session) throw error;
+        if (!(error instanceof Undelivered) || refusedBy)
+          throw explainFailedCall(error, session, name);
+        refusedBy = session;
+      } finally {
+        instance.release();
+        session?.tree?.surveySoon(SURVEY_DELAY_MS);
+      }
+    }
+  }
+
+  async restart(): Promise<void> {
+    const stopping = this.#instances.stopAll();
+    if (!this.#off && !this.#options.onDemand) this.#instances.startByItself(0);
+    await stopping;
+  }
+
+  wake(): void {
+    if (this.definition.transport !== 'stdio') for (const supervisor of this.#instances.supervisors) supervisor.wake();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#instances.close(), this.#cache.saveLastUsed(this.lastUsed)]);
+    this.journal.flush();
+  }
+
+  log(level: LogLevel, text: string): void {
+    this.journal.protocol(level, text);
+  }
+
+  mask(text: string): string {
+    return this.journal.masker.mask(text);
+  }
+
+  #folderFor(workspace: string | undefined): string | undefined {
+    return this.definition.scope === 'workspace' ? workspace : undefined;
+  }
+
+  #nextChange(timeoutMs: number, signal?: AbortSignal): Promise<void> {
+    return this.#changes.after(this.#changes.value, timeoutMs, signal);
+  }
+
+  #setOffer(offer: Offer | undefined): void {
+    this.#offer = offer;
+    this.#catalogue = offer && catalogueOf(offer, this.definition);
+  }
+
+  #receive(offer: Offer): void {
+    this.#everConnected = true;
+    if (JSON.stringify(offer) === JSON.stringify(this.#offer)) return;
+    for (const warning of offer.toolWarnings) this.journal.event('tool_left_out', 'warn', warning);
+    this.#setOffer(offer);
+    this.#cache.saveOffer(this.#key, offer, this.journal.masker);
+    this.#changed();
+  }
+
+  #changed(): void {
+    this.#summary = undefined;
+    this.#changes.bump();
+    this.#options.onChange();
+  }
+}

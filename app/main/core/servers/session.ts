@@ -1,0 +1,186 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Client, ClientOptions, Transport } from '@modelcontextprotocol/client';
+import { version } from '../../../../package.json';
+import { message, type Message } from '../../contract/problems';
+import { resolveLaunch } from '../config/launch';
+import type { Failure } from '../diagnosis';
+import type { ServerLog } from '../logs/server-log';
+import type { ProcessTree } from '../system/process-tree';
+import { timerDelay, whenAborted } from '../system/waiting';
+import type { Offer } from './cache';
+import { connectRemote } from './connect-remote';
+import { connectStdio, mayDownload } from './connect-stdio';
+import { followLists } from './follow-lists';
+import type { Connection, PoolOptions, Server } from './index';
+import { loadSdk } from './sdk';
+
+const CONNECT_TIMEOUT_MS = 30_000;
+const DOWNLOAD_TIMEOUT_MS = 300_000;
+const HEALTH_INTERVAL_MS = 60_000;
+const OUTPUT_LINES = 40;
+
+/** Results are the calling client's to validate, and compiling a large server's schemas takes a second. */
+const noValidation: ClientOptions['jsonSchemaValidator'] = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
+
+/** What a session needs of the server that it belongs to. */
+export interface SessionOwner {
+  server: Server;
+  options: PoolOptions;
+  log: ServerLog;
+  /** What the server offered when it last ran as it is configured now. */
+  lastOffer(): Offer | undefined;
+  onOffer(offer: Offer): void;
+  onWarnings(warnings: Message[]): void;
+  onChange(): void;
+}
+
+/** One attempt to connect and, if it succeeds, the connection until it ends. */
+export class Session {
+  readonly log: ServerLog;
+  readonly facts: Pick<Failure, 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> = { output: [] };
+  timeoutMs: number;
+  /** Set after the handshake. */
+  connection?: Connection;
+  tree?: ProcessTree;
+  signedIn?: boolean;
+  /** The transport's last words. */
+  beforeClose?: () => Promise<unknown>;
+  readonly #owner: SessionOwner;
+  readonly #workspace: string | undefined;
+  readonly #ended = new AbortController();
+  readonly #cleanups: (() => unknown)[] = [];
+  #checking = false;
+  #heard = false;
+
+  constructor(owner: SessionOwner, workspace: string | undefined) {
+    this.#owner = owner;
+    this.#workspace = workspace;
+    this.log = owner.log;
+    this.timeoutMs = timerDelay(owner.server.definition.entry.timeout ?? CONNECT_TIMEOUT_MS);
+  }
+
+  /** Aborts, with the cause, when the attempt fails or the connection is lost or no longer wanted. */
+  get signal(): AbortSignal {
+    return this.#ended.signal;
+  }
+
+  end(cause: unknown): void {
+    this.#ended.abort(cause);
+  }
+
+  defer(cleanup: () => unknown): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  readonly recordOutput = (line: string): void => {
+    if (line && this.facts.output.push(line) > OUTPUT_LINES) this.facts.output.shift();
+  };
+
+  /** Resolves once the server has listed its tools or `signal` has aborted. A retry relies on nothing remembered. */
+  async open(isRetry: boolean): Promise<void> {
+    await Promise.race([this.#connect(isRetry).catch((error) => this.end(error)), whenAborted(this.signal)]);
+  }
+
+  async handshake(transport: Transport, versionNegotiation?: ClientOptions['versionNegotiation']): Promise<void> {
+    const { Client } = await loadSdk();
+    this.signal.throwIfAborted();
+    const { server, options } = this.#owner;
+    const client: Client = new Client(
+      { name: 'doforu', title: 'Doforu MCP', version },
+      { capabilities: options.peer.capabilities, versionNegotiation, jsonSchemaValidator: noValidation },
+    );
+    const refused = new AbortController();
+    const connection = { server, workspace: this.#workspace, client, closed: refused.signal };
+    this.signal.addEventListener('abort', () => refused.abort(this.signal.reason));
+    this.defer(() => transport.close());
+    options.peer.attach(connection);
+    const { onmessage } = transport;
+    transport.onmessage = (received) => {
+      this.#heard = true;
+      onmessage?.(received);
+    };
+    try {
+      await client.connect(transport, { timeout: this.timeoutMs });
+    } catch (error) {
+      refused.abort(error);
+      await transport.close();
+      throw error;
+    }
+    this.connection = connection;
+  }
+
+  /** Ends the session unless the server answers a ping. Any sign of life will do, an error included. */
+  checkHealth(): void {
+    const client = this.connection?.client;
+    if (!client || this.#checking || this.signal.aborted) return;
+    this.#checking = true;
+    this.#heard = false;
+    // A server that does one thing at a time is silent for as long as a call may take.
+    const timeout = Math.max(this.#owner.server.callTimeoutMs, Math.min(this.timeoutMs, CONNECT_TIMEOUT_MS));
+    const asking: Promise<unknown> = client.getProtocolEra() === 'modern' ? client.discover({ timeout }) : client.ping({ timeout });
+    void asking
+      .catch(async (error: unknown) => {
+        const { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } = await loadSdk();
+        const declined = error instanceof SdkHttpError && [400, 405, 429].includes(error.status);
+        const code = error instanceof SdkError ? error.code : undefined;
+        if (declined || error instanceof ProtocolError || code === SdkErrorCode.InvalidResult) return;
+        if (code !== SdkErrorCode.RequestTimeout) this.end(error);
+        else if (!this.#heard) this.end(new Error(message('server-stopped-answering').message));
+      })
+      .finally(() => (this.#checking = false));
+  }
+
+  /** Fails the open requests and ends the program. Never rejects. */
+  async close(): Promise<void> {
+    await this.beforeClose?.().catch(() => {});
+    // A request that was turned away must learn so before it is told that the connection has closed.
+    await setImmediate();
+    await Promise.allSettled(this.#cleanups.splice(0).map(async (cleanup) => cleanup()));
+  }
+
+  async #connect(isRetry: boolean): Promise<void> {
+    const owner = this.#owner;
+    const { definition } = owner.server;
+    const { host, environment, secrets } = owner.options;
+    const launch = await resolveLaunch(definition, { host, env: await environment.current(), secrets, workspace: this.#workspace });
+    this.signal.throwIfAborted();
+    this.facts.launch = launch;
+    this.log.masker.add(launch.secrets);
+    owner.onWarnings(launch.warnings);
+
+    const lastOffer = owner.lastOffer();
+    if (launch.transport === 'stdio' && !lastOffer && !isRetry && definition.entry.timeout === undefined && mayDownload(launch)) {
+      this.facts.downloading = true;
+      this.timeoutMs = DOWNLOAD_TIMEOUT_MS;
+      owner.onChange();
+    }
+    const timer = setTimeout(() => {
+      this.facts.timedOutAfterMs = this.timeoutMs;
+      this.end(new Error(message('server-stopped-answering').message));
+    }, this.timeoutMs);
+    this.signal.addEventListener('abort', () => clearTimeout(timer));
+
+    if (launch.transport === 'stdio') await connectStdio(this, launch, !isRetry && Boolean(lastOffer?.modern));
+    else await connectRemote(this, launch, owner.options);
+    this.tree?.surveySoon(50);
+
+    const { client } = this.connection!;
+    const { name = '', version = '' } = client.getServerVersion() ?? {};
+    const identity = {
+      info: { name, version, protocol: client.getNegotiatedProtocolVersion() ?? '' },
+      modern: client.getProtocolEra() === 'modern',
+      capabilities: client.getServerCapabilities() ?? {},
+      instructions: client.getInstructions(),
+    };
+    await followLists(this, client, (lists) => owner.onOffer({ ...identity, ...lists }));
+    clearTimeout(timer);
+    this.facts.downloading = false;
+
+    // A program's exit is reported to us, but a remote server just goes quiet.
+    if (launch.transport === 'stdio' || this.signal.aborted) return;
+    const checks = setInterval(() => this.checkHealth(), HEALTH_INTERVAL_MS).unref();
+    this.signal.addEventListener('abort', () => clearInterval(checks));
+  }
+}
