@@ -85,9 +85,7 @@ export const serverCommands = {
     z.object({ name: name.optional(), entry: entrySchema }),
   ),
   /** The entries after the cursor, waiting briefly for some; without one, the latest. */
-  readLogs: returns<LogPage>().given(
-    z.object({ name, after: z.number().optional() }),
-  ),
+  readLogs: returns<LogPage>().given(z.object({ name, after: z.number().optional() })),
   /** Measured on demand and kept out of the snapshot, so that an idle Doforu does no work. */
   usage: returns<ServerUsage[]>().given(z.object({})),
 };

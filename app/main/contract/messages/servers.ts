@@ -5,7 +5,8 @@ export const serversMessages = {
     '{{name}} runs once for each project folder, and this client has named none. Open a folder in the client, or set "scope": "shared" in the entry.',
   'lost-during-call': '{{name}} stopped during the call. The call may have run, so it was not sent again.',
   'call-not-delivered': '{{name}} could not be reached, and the call did not run.',
-  'reply-cut-off': 'The connection broke before the server had answered. The call may have run, so it was not sent again.',
+  'reply-cut-off':
+    'The connection broke before the server had answered. The call may have run, so it was not sent again.',
   'server-hung-up': 'The server closed the connection.',
   'server-stopped-answering': 'The server does not answer.',
   'server-not-reading': 'The server is not reading its input, so the request was not sent.',

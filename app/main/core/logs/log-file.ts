@@ -16,7 +16,9 @@ async function readTail(path: string): Promise<string> {
   if (!file) return '';
   try {
     const { size } = await file.stat();
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(HISTORY_BYTES), { position: Math.max(size - HISTORY_BYTES, 0) });
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(HISTORY_BYTES), {
+      position: Math.max(size - HISTORY_BYTES, 0),
+    });
     return buffer.toString('utf8', 0, bytesRead);
   } finally {
     await file.close();

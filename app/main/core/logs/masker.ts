@@ -25,7 +25,8 @@ function spellingsOf(secret: string): string[] {
 function hideWord(text: string, word: string): string {
   return text.replaceAll(word, (_, at: number) => {
     // The last letter of a colour code is no part of a word.
-    const joinedBefore = /[a-z\d]$/i.test(text[at - 1] ?? '') && !/\[[\d;]*m$/.test(text.slice(Math.max(at - 16, 0), at));
+    const joinedBefore =
+      /[a-z\d]$/i.test(text[at - 1] ?? '') && !/\[[\d;]*m$/.test(text.slice(Math.max(at - 16, 0), at));
     return joinedBefore || /[a-z\d]/i.test(text[at + word.length] ?? '') ? word : MASK;
   });
 }
@@ -89,7 +90,9 @@ export class Masker {
   }
 
   #compile(): void {
-    const secrets = [...this.#configured, ...this.#tokens].filter((secret) => !/^(?:.{0,3}|true|false|null|none)$/is.test(secret));
+    const secrets = [...this.#configured, ...this.#tokens].filter(
+      (secret) => !/^(?:.{0,3}|true|false|null|none)$/is.test(secret),
+    );
     this.#secrets = secrets.filter((secret) => secret.length >= DISTINCT_LENGTH);
     this.#spellings = [...new Set(secrets.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
   }

@@ -12,7 +12,8 @@ const MAX_ENTRIES = 5000;
 const MAX_TOTAL_LENGTH = 2_000_000;
 const READ_WAIT_MS = 10_000;
 
-const LEVEL_WORD = /(?:\b|(?<=\dm))(?:(debug|trace)|(info|notice)|(warn(?:ing)?)|fatal|critical|panic|traceback|err|[a-z]{0,24}(?:error|exception))\b/i;
+const LEVEL_WORD =
+  /(?:\b|(?<=\dm))(?:(debug|trace)|(info|notice)|(warn(?:ing)?)|fatal|critical|panic|traceback|err|[a-z]{0,24}(?:error|exception))\b/i;
 
 /** stderr is where servers say everything, so a line is an error only if it says so near its start. */
 function guessLevel(text: string): LogLevel {
@@ -75,7 +76,10 @@ export class ServerLog {
     const cursor = this.#revision.value;
     const wanted = fresh ? this.#oldest : Math.max(after, 0) + 1;
     const first = Math.max(wanted, this.#oldest);
-    const entries = Array.from({ length: cursor - first + 1 }, (_, index) => this.#ring[(first + index) % MAX_ENTRIES]!);
+    const entries = Array.from(
+      { length: cursor - first + 1 },
+      (_, index) => this.#ring[(first + index) % MAX_ENTRIES]!,
+    );
     return { entries: [...history, ...entries].slice(-MAX_ENTRIES), cursor, dropped: first - wanted };
   }
 

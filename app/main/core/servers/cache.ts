@@ -1,11 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { ServerCapabilities } from '@modelcontextprotocol/client';
-import { writeFile } from 'atomically';
 import type { Definition } from '../config/definition';
 import type { Masker } from '../logs/masker';
+import { writePrivateFile } from '../private-file';
 import type { Lists } from './listing';
 
 /** All that a server said of itself. */
@@ -22,6 +20,8 @@ interface Stored {
   lastUsed?: number;
 }
 
+/** Lets the clients that wait for a list have it before the disk does. */
+const WRITE_DELAY_MS = 100;
 const PROSE_FIELDS = new Set(['description', 'title', 'instructions']);
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
@@ -57,7 +57,7 @@ function withoutSecrets(offer: Offer, masker: Masker): Offer | undefined {
 export class ServerCache {
   readonly #path: string | undefined;
   #stored: Stored = {};
-  #writing: Promise<void> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
 
   /** With no path, nothing is remembered. */
   constructor(path?: string) {
@@ -65,7 +65,8 @@ export class ServerCache {
     try {
       const stored = (path ? JSON.parse(readFileSync(path, 'utf8')) : {}) as Stored;
       const { tools, toolWarnings, prompts, resources, resourceTemplates, info, capabilities } = stored.offer ?? {};
-      const whole = info && capabilities && [tools, toolWarnings, prompts, resources, resourceTemplates].every(Array.isArray);
+      const whole =
+        info && capabilities && [tools, toolWarnings, prompts, resources, resourceTemplates].every(Array.isArray);
       this.#stored = whole ? stored : { lastUsed: stored.lastUsed };
     } catch {}
   }
@@ -79,24 +80,22 @@ export class ServerCache {
   }
 
   saveOffer(key: string, offer: Offer, masker: Masker): void {
-    if (this.#path) this.#save({ ...this.#stored, key, offer: withoutSecrets(offer, masker) });
+    if (!this.#path) return;
+    this.#stored = { ...this.#stored, key, offer: withoutSecrets(offer, masker) };
+    this.#timer ??= setTimeout(() => this.#write(), WRITE_DELAY_MS);
   }
 
-  /** Resolves when all that was saved is on disk. */
-  saveLastUsed(lastUsed: number | undefined): Promise<void> {
-    if (lastUsed !== this.lastUsed) this.#save({ ...this.#stored, lastUsed });
-    return this.#writing;
+  close(lastUsed: number | undefined): void {
+    if (!this.#timer && lastUsed === this.lastUsed) return;
+    this.#stored = { ...this.#stored, lastUsed };
+    this.#write();
   }
 
-  #save(stored: Stored): void {
-    const path = this.#path;
-    this.#stored = stored;
-    this.#writing = this.#writing.then(async () => {
-      if (!path || stored !== this.#stored) return;
-      try {
-        await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-        await writeFile(path, JSON.stringify(stored), { mode: 0o600, fsync: false });
-      } catch {}
-    });
+  #write(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    try {
+      if (this.#path) writePrivateFile(this.#path, JSON.stringify(this.#stored));
+    } catch {}
   }
 }

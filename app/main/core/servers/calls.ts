@@ -10,12 +10,13 @@ const SIGNED_OUT = new Set(['sign-in-needed', 'sign-in-expired']);
 /** Throws the cause as soon as it is clear that the server will not be up before the call's time is over. */
 export function refuseHopelessCall(status: Status, name: string, deadline: number, timeoutMs: number): void {
   const late = Date.now() >= deadline;
-  if ('problem' in status && (late || status.state !== 'retrying' || status.retry.at >= deadline)) throw new ProblemError(status.problem);
+  if ('problem' in status && (late || status.state !== 'retrying' || status.retry.at >= deadline))
+    throw new ProblemError(status.problem);
   if (late) fail('server-still-starting', { name, seconds: timeoutMs / 1000 });
 }
 
 /** Draws the consequences for the connection of a call that failed, and gives the error for its caller. */
-export function explainFailedCall(error: unknown, session: Session, name: string, ): unknown {
+export function explainFailedCall(error: unknown, session: Session, name: string): unknown {
   const { code, data } = Object(error) as { code?: unknown; data?: unknown };
   if (data instanceof ProblemError) return data;
   // An error reply shows that the server is well.

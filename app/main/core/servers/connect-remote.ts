@@ -47,7 +47,8 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
       const contentType = response.headers.get('content-type') ?? undefined;
       const isReply = response.ok && (response.status !== 200 || /json|event-stream/i.test(contentType ?? ''));
       // A server need not offer the notification stream, so its refusal is no cause of a later failure.
-      if (!session.connection || init?.method === 'POST') facts.response = isReply ? undefined : { status: response.status, contentType };
+      if (!session.connection || init?.method === 'POST')
+        facts.response = isReply ? undefined : { status: response.status, contentType };
       return limitMessages(response, session);
     },
   };
@@ -61,7 +62,8 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
   }
 
   async function overHttp(): Promise<void> {
-    const create = (): Transport => new sdk.StreamableHTTPClientTransport(url, { ...settings, reconnectionOptions: RECONNECTION });
+    const create = (): Transport =>
+      new sdk.StreamableHTTPClientTransport(url, { ...settings, reconnectionOptions: RECONNECTION });
     try {
       await attempt(create(), true);
     } catch (error) {
@@ -79,13 +81,20 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
     const start = transport.start.bind(transport);
     if (!patient)
       transport.start = async () => {
-        if (!(await within(patience, start().then(() => true)))) throw new Silence();
+        if (
+          !(await within(
+            patience,
+            start().then(() => true),
+          ))
+        )
+          throw new Silence();
       };
     await attempt(transport);
   }
 
   const mismatched = (error: unknown): boolean =>
-    error instanceof Silence || (!(error instanceof ProblemError) && MISMATCH_STATUSES.has(facts.response?.status ?? 0));
+    error instanceof Silence ||
+    (!(error instanceof ProblemError) && MISMATCH_STATUSES.has(facts.response?.status ?? 0));
 
   const sseFirst = launch.transport === 'sse';
   try {
@@ -95,7 +104,11 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
     const { response } = facts;
     try {
       await (sseFirst ? overHttp() : overSse(false));
-      session.log.event('transport_changed', 'info', message('log-other-transport', { transport: sseFirst ? 'Streamable HTTP' : 'SSE' }));
+      session.log.event(
+        'transport_changed',
+        'info',
+        message('log-other-transport', { transport: sseFirst ? 'Streamable HTTP' : 'SSE' }),
+      );
     } catch (otherError) {
       if (!mismatched(otherError)) throw otherError;
       if (error instanceof Silence) return overSse(true);

@@ -42,7 +42,8 @@ async function start(session: Session, launch: StdioLaunch, negotiate: boolean):
     await session.handshake(transport, negotiate ? { mode: 'auto' } : undefined);
   } catch (error) {
     // How the program ended says more than the broken pipe does.
-    if (error instanceof Undelivered || (error as Error).cause instanceof Undelivered) await whenAborted(session.signal);
+    if (error instanceof Undelivered || (error as Error).cause instanceof Undelivered)
+      await whenAborted(session.signal);
     throw error;
   }
 }

@@ -47,12 +47,19 @@ export async function followLists(session: Session, client: Client, onLists: (li
     } catch (error) {
       if (required) throw error;
       if (capabilities[kind] && !session.signal.aborted)
-        session.log.event('list_failed', 'warn', message('log-list-failed', { method: `${kind}/list`, detail: toProblem(error).message }));
+        session.log.event(
+          'list_failed',
+          'warn',
+          message('log-list-failed', { method: `${kind}/list`, detail: toProblem(error).message }),
+        );
     } finally {
-      setTimeout(() => {
-        reading.delete(kind);
-        if (stale.delete(kind) && !session.signal.aborted) void refresh(kind);
-      }, published || stale.has(kind) ? RELIST_PAUSE_MS : 0).unref();
+      setTimeout(
+        () => {
+          reading.delete(kind);
+          if (stale.delete(kind) && !session.signal.aborted) void refresh(kind);
+        },
+        published || stale.has(kind) ? RELIST_PAUSE_MS : 0,
+      ).unref();
     }
   }
 

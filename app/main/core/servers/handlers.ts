@@ -14,7 +14,16 @@ async function toolsOf(server: Server): Promise<ToolInfo[]> {
   return server.allTools.map((tool) => {
     const { name, title, description, inputSchema, annotations } = tool;
     const enabled = server.catalogue?.tools.has(name) ?? false;
-    return { server: server.definition.name, name, title, description, inputSchema, annotations, enabled, tokens: estimateTokens(tool) };
+    return {
+      server: server.definition.name,
+      name,
+      title,
+      description,
+      inputSchema,
+      annotations,
+      enabled,
+      tokens: estimateTokens(tool),
+    };
   });
 }
 
@@ -35,7 +44,9 @@ export function serverHandlers(services: Services): HandlersOf<typeof serverComm
       const close = (): void => void trial.close();
       services.closed.addEventListener('abort', close);
       try {
-        trial.reconcile([defineServer(name, { ...entry, disabled: false }, existsSync(baseDir) ? baseDir : host.home, host.home)]);
+        trial.reconcile([
+          defineServer(name, { ...entry, disabled: false }, existsSync(baseDir) ? baseDir : host.home, host.home),
+        ]);
         const server = trial.get(name);
         await Promise.race([server.settled(), ...(signal ? [whenAborted(signal)] : [])]);
         const { problem, warnings } = server.summary();

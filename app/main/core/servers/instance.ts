@@ -41,7 +41,8 @@ export class Instance {
   restartIdleTimer(): void {
     const timeoutMs = this.#options.idleTimeoutMs();
     clearTimeout(this.#idleTimer);
-    this.#idleTimer = timeoutMs === undefined ? undefined : setTimeout(() => this.#onIdle(), timerDelay(timeoutMs)).unref();
+    this.#idleTimer =
+      timeoutMs === undefined ? undefined : setTimeout(() => this.#onIdle(), timerDelay(timeoutMs)).unref();
   }
 
   stop(): Promise<void> {

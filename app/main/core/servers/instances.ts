@@ -35,7 +35,8 @@ export class Instances {
   /** The copy for that folder, started if need be. With `anew`, one that failed in a folder is given another try. */
   need(workspace: string | undefined, anew = false): Instance {
     const instance = this.#running.get(workspace);
-    if (instance && !(anew && workspace !== undefined && instance.supervisor.status.state === 'failed')) return instance;
+    if (instance && !(anew && workspace !== undefined && instance.supervisor.status.state === 'failed'))
+      return instance;
     this.#stop(workspace);
     // A program that cannot run without a folder has now been given one.
     if (workspace !== undefined && this.#running.get(undefined)?.supervisor.settled) this.#stop(undefined);

@@ -13,7 +13,9 @@ describe('starting', () => {
       const core = await openPool(scratchHome({ a: fixtureServer(['--protocol', protocol, '--bad-tool']) }));
       expect(await core.ask('a', 'echo', { text: 'héllo' })).toBe('héllo');
       expect(core.summary('a')).toMatchObject({ state: 'connected', info: { name: 'fixture', protocol } });
-      expect(core.summary('a').warnings).toMatchObject([{ code: 'tool-malformed', params: { tool: 'bad', field: 'inputSchema.type' } }]);
+      expect(core.summary('a').warnings).toMatchObject([
+        { code: 'tool-malformed', params: { tool: 'bad', field: 'inputSchema.type' } },
+      ]);
 
       await core.ask('a', 'add_tool', { name: 'later' });
       await expect.poll(() => core.tools('a')).toContain('later');
@@ -50,17 +52,25 @@ describe('starting', () => {
     );
     expect(await core.ask('floods', 'echo', { text: 'a' })).toBe('a');
     expect(await core.ask('noisy', 'echo', { text: 'b' })).toBe('b');
-    await Promise.all([core.reach('crashes', 'retrying'), core.reach('missing', 'failed'), core.reach('broken', 'failed')]);
+    await Promise.all([
+      core.reach('crashes', 'retrying'),
+      core.reach('missing', 'failed'),
+      core.reach('broken', 'failed'),
+    ]);
     expect([core.summary('hangs').state, core.summary('off').state]).toEqual(['connecting', 'disabled']);
     expect(core.summary('crashes').problem?.evidence).toContain('out of luck');
     expect(await core.events('missing')).toEqual(['connecting', 'connect_failed']);
-    expect(await core.entries('noisy')).toContainEqual(expect.objectContaining({ source: 'stdout', text: 'no newline here' }));
+    expect(await core.entries('noisy')).toContainEqual(
+      expect.objectContaining({ source: 'stdout', text: 'no newline here' }),
+    );
     await expect(core.ask('off', 'echo')).rejects.toMatchObject({ problem: { code: 'server-is-off' } });
     await expect(core.ask('missing', 'echo')).rejects.toMatchObject({ problem: core.summary('missing').problem });
   });
 
   test('`timeout` ends a start that hangs, and `failOnStartupError` marks it', async () => {
-    const home = scratchHome({ a: fixtureServer(['--hang'], { timeout: 200, reconnect: { enabled: false }, failOnStartupError: true }) });
+    const home = scratchHome({
+      a: fixtureServer(['--hang'], { timeout: 200, reconnect: { enabled: false }, failOnStartupError: true }),
+    });
     const core = await openPool(home);
     const { servers } = await core.call('doctor', {});
     expect(servers).toMatchObject([{ state: 'failed', failedAtStartup: true }]);
@@ -69,7 +79,10 @@ describe('starting', () => {
 
   test('a call waits for a start, but not past its own time limit', async () => {
     const core = await openPool(
-      scratchHome({ slow: fixtureServer(['--delay', '200']), stuck: fixtureServer(['--hang'], { toolCallTimeoutMs: 50 }) }),
+      scratchHome({
+        slow: fixtureServer(['--delay', '200']),
+        stuck: fixtureServer(['--hang'], { toolCallTimeoutMs: 50 }),
+      }),
     );
     await expect(core.ask('stuck', 'echo')).rejects.toMatchObject({ problem: { code: 'server-still-starting' } });
     expect(await core.ask('slow', 'echo', { text: 'up' })).toBe('up');
@@ -77,7 +90,9 @@ describe('starting', () => {
 
   test('the time limit of a call comes from `toolCallTimeoutMs`, else `timeout`', async () => {
     const servers = { a: {}, b: { timeout: 5 }, c: { timeout: 5, toolCallTimeoutMs: 7 }, d: { timeout: 1e12 } };
-    const home = scratchHome(Object.fromEntries(Object.entries(servers).map(([name, fields]) => [name, fixtureServer([], fields)])));
+    const home = scratchHome(
+      Object.fromEntries(Object.entries(servers).map(([name, fields]) => [name, fixtureServer([], fields)])),
+    );
     const { pool } = await openPool(home, { onDemand: true });
     expect([...pool.servers.values()].map(({ callTimeoutMs }) => callTimeoutMs)).toEqual([60_000, 5, 7, 2 ** 31 - 1]);
   });
@@ -115,7 +130,9 @@ describe('losing a server', () => {
   test('a crash loop runs out of attempts, and its tools go', async () => {
     const home = scratchHome();
     const starts = home.path('starts');
-    home.writeServers({ a: fixtureServer(['--starts', starts, '--crash-after', '100'], { reconnect: { ...quickly, maxAttempts: 2 } }) });
+    home.writeServers({
+      a: fixtureServer(['--starts', starts, '--crash-after', '100'], { reconnect: { ...quickly, maxAttempts: 2 } }),
+    });
     const core = await openPool(home);
     await core.reach('a', 'failed');
     expect(startsIn(starts)).toHaveLength(3);
@@ -126,13 +143,17 @@ describe('losing a server', () => {
 
   test('a call gets the cause at once when the next retry is past its time limit', async () => {
     const reconnect = { initialDelayMs: 3_600_000, maxDelayMs: 3_600_000 };
-    const core = await openPool(scratchHome({ a: fixtureServer(['--exit', '1', '--stderr', 'no luck'], { reconnect }) }));
+    const core = await openPool(
+      scratchHome({ a: fixtureServer(['--exit', '1', '--stderr', 'no luck'], { reconnect }) }),
+    );
     await expect(core.ask('a', 'echo')).rejects.toMatchObject({ problem: { evidence: ['no luck'] } });
     expect(core.summary('a')).toMatchObject({ state: 'retrying', retry: { attempt: 1, maxAttempts: 10 } });
   });
 
   test.skipIf(process.platform === 'win32')('a server that freezes is replaced after a call times out', async () => {
-    const core = await openPool(scratchHome({ a: fixtureServer([], { timeout: 1500, toolCallTimeoutMs: 100, reconnect: quickly }) }));
+    const core = await openPool(
+      scratchHome({ a: fixtureServer([], { timeout: 1500, toolCallTimeoutMs: 100, reconnect: quickly }) }),
+    );
     await core.reach('a', 'connected');
     const { pid } = core.pool.get('a').trees[0]!.child;
     process.kill(pid!, 'SIGSTOP');
@@ -145,7 +166,14 @@ describe('losing a server', () => {
 
 describe('editing', () => {
   test('only the entries whose launch changed restart', async () => {
-    const core = await openPool(scratchHome({ same: fixtureServer(), filtered: fixtureServer(), changed: fixtureServer(), gone: fixtureServer() }));
+    const core = await openPool(
+      scratchHome({
+        same: fixtureServer(),
+        filtered: fixtureServer(),
+        changed: fixtureServer(),
+        gone: fixtureServer(),
+      }),
+    );
     const pids = () => Promise.all(['same', 'filtered', 'changed'].map((name) => core.ask(name, 'pid')));
     const before = await pids();
     await core.save({
@@ -172,7 +200,10 @@ describe('editing', () => {
   test('an unsaved entry can be tested, and leaves nothing behind', async () => {
     const home = scratchHome({});
     const core = await openPool(home);
-    expect(await core.call('testEntry', { entry: fixtureServer(['--tools', '2']) })).toEqual({ tools: ['tool_0', 'tool_1'], warnings: [] });
+    expect(await core.call('testEntry', { entry: fixtureServer(['--tools', '2']) })).toEqual({
+      tools: ['tool_0', 'tool_1'],
+      warnings: [],
+    });
     const failed = await core.call('testEntry', { entry: fixtureServer(['--exit', '2', '--stderr', 'bad flag']) });
     expect(failed.problem?.evidence).toContain('bad flag');
     expect(processesIn(home.dir)).toEqual([]);
@@ -190,7 +221,10 @@ describe('limits', () => {
 
   test('10,000 tools are listed, over any number of pages, and one more is refused', async () => {
     const core = await openPool(
-      scratchHome({ full: fixtureServer(['--tools', '10000', '--page-size', '100']), over: fixtureServer(['--tools', '10001']) }),
+      scratchHome({
+        full: fixtureServer(['--tools', '10000', '--page-size', '100']),
+        over: fixtureServer(['--tools', '10001']),
+      }),
     );
     expect((await core.call('doctor', {})).servers).toMatchObject([
       { state: 'connected', tools: 10_000 },

@@ -1,4 +1,11 @@
-import type { Client, Prompt, Resource, ResourceTemplateType, StandardSchemaV1, Tool } from '@modelcontextprotocol/client';
+import type {
+  Client,
+  Prompt,
+  Resource,
+  ResourceTemplateType,
+  StandardSchemaV1,
+  Tool,
+} from '@modelcontextprotocol/client';
 import { fail, message, type Message } from '../../contract/problems';
 import { loadSdk } from './sdk';
 import { schemaFault } from './schema-fault';
@@ -29,7 +36,7 @@ const anyPage: StandardSchemaV1<Page> = {
 async function readPages(client: Client, method: string, key: string, timeout: number): Promise<unknown[]> {
   const items: unknown[] = [];
   const cursors = new Set<string>();
-  for (let cursor: string | undefined; ; ) {
+  for (let cursor: string | undefined; ;) {
     const page = await client.request({ method, params: cursor ? { cursor } : {} }, anyPage, { timeout });
     if (Array.isArray(page[key])) for (const item of page[key]) items.push(item);
     cursor = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;
@@ -74,5 +81,8 @@ export async function readList(client: Client, kind: ListKind, timeout: number):
   const lists = [read('resources/list', 'resources'), read('resources/templates/list', 'resourceTemplates')];
   await Promise.any(lists).catch(() => lists[0]);
   const [resources = [], templates = []] = await Promise.all(lists.map((list) => list.catch(() => [])));
-  return { resources: resources.filter(isSpecType.Resource), resourceTemplates: templates.filter(isSpecType.ResourceTemplate) };
+  return {
+    resources: resources.filter(isSpecType.Resource),
+    resourceTemplates: templates.filter(isSpecType.ResourceTemplate),
+  };
 }

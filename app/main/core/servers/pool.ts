@@ -21,9 +21,9 @@ export function createPool({ onChange, ...options }: PoolOptions): Pool {
   const serverOptions = {
     ...options,
     onChange(): void {
- if (!batching) onChange();
- },
- };
+      if (!batching) onChange();
+    },
+  };
 
   function asOneChange<Result>(work: () => Result): Result {
     batching = true;
@@ -36,7 +36,10 @@ export function createPool({ onChange, ...options }: PoolOptions): Pool {
   }
 
   function remove(server: ManagedServer): void {
-    leaving.set(server, server.close().finally(() => leaving.delete(server)));
+    leaving.set(
+      server,
+      server.close().finally(() => leaving.delete(server)),
+    );
   }
 
   function create(definition: Definition, position: number): ManagedServer {

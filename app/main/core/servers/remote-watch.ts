@@ -28,7 +28,8 @@ export function limitMessages(response: Response, session: Session): Response {
         if (isStream) session.end(new Error(error.message, { cause: error }));
         throw error;
       }
-      if (isStream && /\n\r?\n/.test(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1'))) size = 0;
+      if (isStream && /\n\r?\n/.test(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1')))
+        size = 0;
       controller.enqueue(chunk);
     },
   });
@@ -38,7 +39,8 @@ export function limitMessages(response: Response, session: Session): Response {
 /** The error, if it proves that the request did not run. */
 function asUndelivered(error: unknown, transport: Transport, sdk: Sdk): Undelivered | undefined {
   if (!(error instanceof Error)) return undefined;
-  if (UNREACHED.has((error.cause as NodeJS.ErrnoException | undefined)?.code ?? '')) return new Undelivered(error.message, { cause: error });
+  if (UNREACHED.has((error.cause as NodeJS.ErrnoException | undefined)?.code ?? ''))
+    return new Undelivered(error.message, { cause: error });
   if (!(error instanceof sdk.SdkHttpError) || !transport.sessionId) return undefined;
   // The specification says 404, but the SDKs' own examples answer 400.
   const expired = error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message));
@@ -53,11 +55,12 @@ export function watchTransport(transport: Transport, session: Session, sdk: Sdk)
   const sending = new Set<Promise<void>>();
 
   transport.onmessage = (reply: JSONRPCMessage) => {
- if (!('method' in reply)) unanswered.delete(reply.id);
-};
+    if (!('method' in reply)) unanswered.delete(reply.id);
+  };
 
   transport.send = async (request, options) => {
-    if ('method' in request && request.method === 'notifications/cancelled') unanswered.delete(request.params?.requestId);
+    if ('method' in request && request.method === 'notifications/cancelled')
+      unanswered.delete(request.params?.requestId);
     const id = 'method' in request && 'id' in request ? request.id : undefined;
     // The SDK's own streams have ids that are strings, and watch for their end themselves.
     if (typeof id === 'number') {
@@ -93,6 +96,7 @@ export function watchTransport(transport: Transport, session: Session, sdk: Sdk)
   session.beforeClose = async () => {
     // Requests on their way are about to be turned away too, and can then be sent again.
     if (session.signal.reason instanceof Undelivered) await within(FAREWELL_MS, Promise.allSettled(sending));
-    else if (transport.sessionId) await within(FAREWELL_MS, (transport as StreamableHTTPClientTransport).terminateSession());
+    else if (transport.sessionId)
+      await within(FAREWELL_MS, (transport as StreamableHTTPClientTransport).terminateSession());
   };
 }

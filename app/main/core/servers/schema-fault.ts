@@ -1,6 +1,18 @@
 const MAX_DEPTH = 64;
 const TYPES = new Set(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
-const SUBSCHEMAS = ['items', 'prefixItems', 'additionalProperties', 'contains', 'not', 'if', 'then', 'else', 'allOf', 'anyOf', 'oneOf'];
+const SUBSCHEMAS = [
+  'items',
+  'prefixItems',
+  'additionalProperties',
+  'contains',
+  'not',
+  'if',
+  'then',
+  'else',
+  'allOf',
+  'anyOf',
+  'oneOf',
+];
 const SUBSCHEMA_MAPS = ['properties', 'patternProperties', '$defs', 'definitions'];
 
 type Node = Record<string, unknown>;
@@ -19,7 +31,8 @@ function resolves(reference: string, root: unknown): boolean {
   // Anything but a pointer must name an `$id` or `$anchor` within the schema, since clients fetch nothing.
   if (!/^#(?:\/|$)/.test(reference)) return /"\$(?:id|anchor)":/.test(JSON.stringify(root));
   const keys = decodeURIComponent(reference).split('/').slice(1);
-  const step = (node: unknown, key: string): unknown => (isNode(node) && Object.hasOwn(node, key) ? node[key] : undefined);
+  const step = (node: unknown, key: string): unknown =>
+    isNode(node) && Object.hasOwn(node, key) ? node[key] : undefined;
   return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~')).reduce(step, root) !== undefined;
 }
 
@@ -43,7 +56,8 @@ export function schemaFault(schema: unknown, path: string, root = schema, depth 
     if (Object.hasOwn(KEYWORDS, keyword) && !succeeds(() => KEYWORDS[keyword]!(value, root))) return here;
     const named = SUBSCHEMA_MAPS.includes(keyword) || (SUBSCHEMAS.includes(keyword) && Array.isArray(value));
     const children: [string, unknown][] = SUBSCHEMAS.includes(keyword) && !named ? [[here, value]] : [];
-    if (named && isNode(value)) for (const [name, child] of Object.entries(value)) children.push([`${here}.${name}`, child]);
+    if (named && isNode(value))
+      for (const [name, child] of Object.entries(value)) children.push([`${here}.${name}`, child]);
     for (const [childPath, child] of children) {
       const fault = schemaFault(child, childPath, root, depth + 1);
       if (fault) return fault;

@@ -62,7 +62,8 @@ export class ManagedServer implements Server {
   }
 
   get catalogue(): Catalogue | undefined {
-    const givenUp = this.definition.scope === 'shared' && this.#instances.get(undefined)?.supervisor.status.state === 'failed';
+    const givenUp =
+      this.definition.scope === 'shared' && this.#instances.get(undefined)?.supervisor.status.state === 'failed';
     return this.#off || givenUp ? undefined : this.#catalogue;
   }
 
@@ -76,7 +77,9 @@ export class ManagedServer implements Server {
   }
 
   get trees(): ProcessTree[] {
-    return this.#instances.supervisors.flatMap(({ session }) => (session?.tree && !session.signal.aborted ? [session.tree] : []));
+    return this.#instances.supervisors.flatMap(({ session }) =>
+      session?.tree && !session.signal.aborted ? [session.tree] : [],
+    );
   }
 
   get #off(): boolean {
@@ -128,12 +131,14 @@ export class ManagedServer implements Server {
     if (this.#offer || this.#off) return;
     const { supervisor } = this.#instances.need(this.#folderFor(workspace));
     const waiting = (): boolean => !this.#offer && !supervisor.settled && !supervisor.stopped;
-    for (let left; waiting() && (left = supervisor.startedAt + LIST_WAIT_MS - Date.now()) > 0; ) await this.#nextChange(left);
+    for (let left; waiting() && (left = supervisor.startedAt + LIST_WAIT_MS - Date.now()) > 0;)
+      await this.#nextChange(left);
   }
 
   async settled(): Promise<void> {
-    if (this.#options.onDemand && !this.#off && this.#instances.supervisors.length === 0) this.#instances.need(undefined);
-    for (let pending; (pending = this.#instances.supervisors.find(({ settled }) => !settled)); ) {
+    if (this.#options.onDemand && !this.#off && this.#instances.supervisors.length === 0)
+      this.#instances.need(undefined);
+    for (let pending; (pending = this.#instances.supervisors.find(({ settled }) => !settled));) {
       pending.hurry();
       await this.#nextChange(LIST_WAIT_MS);
     }
@@ -159,8 +164,7 @@ export class ManagedServer implements Server {
         await this.#nextChange(deadline - Date.now(), caller.signal);
       } catch (error) {
         if (!session) throw error;
-        if (!(error instanceof Undelivered) || refusedBy)
-          throw explainFailedCall(error, session, name);
+        if (!(error instanceof Undelivered) || refusedBy) throw explainFailedCall(error, session, name);
         refusedBy = session;
       } finally {
         instance.release();
@@ -180,7 +184,8 @@ export class ManagedServer implements Server {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#instances.close(), this.#cache.saveLastUsed(this.lastUsed)]);
+    this.#cache.close(this.lastUsed);
+    await this.#instances.close();
     this.journal.flush();
   }
 

@@ -39,7 +39,9 @@ export interface SessionOwner {
 /** One attempt to connect and, if it succeeds, the connection until it ends. */
 export class Session {
   readonly log: ServerLog;
-  readonly facts: Pick<Failure, 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> = { output: [] };
+  readonly facts: Pick<Failure, 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> = {
+    output: [],
+  };
   timeoutMs: number;
   /** Set after the handshake. */
   connection?: Connection;
@@ -119,7 +121,8 @@ export class Session {
     this.#heard = false;
     // A server that does one thing at a time is silent for as long as a call may take.
     const timeout = Math.max(this.#owner.server.callTimeoutMs, Math.min(this.timeoutMs, CONNECT_TIMEOUT_MS));
-    const asking: Promise<unknown> = client.getProtocolEra() === 'modern' ? client.discover({ timeout }) : client.ping({ timeout });
+    const asking: Promise<unknown> =
+      client.getProtocolEra() === 'modern' ? client.discover({ timeout }) : client.ping({ timeout });
     void asking
       .catch(async (error: unknown) => {
         const { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } = await loadSdk();
@@ -144,14 +147,25 @@ export class Session {
     const owner = this.#owner;
     const { definition } = owner.server;
     const { host, environment, secrets } = owner.options;
-    const launch = await resolveLaunch(definition, { host, env: await environment.current(), secrets, workspace: this.#workspace });
+    const launch = await resolveLaunch(definition, {
+      host,
+      env: await environment.current(),
+      secrets,
+      workspace: this.#workspace,
+    });
     this.signal.throwIfAborted();
     this.facts.launch = launch;
     this.log.masker.add(launch.secrets);
     owner.onWarnings(launch.warnings);
 
     const lastOffer = owner.lastOffer();
-    if (launch.transport === 'stdio' && !lastOffer && !isRetry && definition.entry.timeout === undefined && mayDownload(launch)) {
+    if (
+      launch.transport === 'stdio' &&
+      !lastOffer &&
+      !isRetry &&
+      definition.entry.timeout === undefined &&
+      mayDownload(launch)
+    ) {
       this.facts.downloading = true;
       this.timeoutMs = DOWNLOAD_TIMEOUT_MS;
       owner.onChange();

@@ -68,7 +68,9 @@ export class StdioTransport implements Transport {
     const closed = (stream: NodeJS.EventEmitter): Promise<void> =>
       new Promise((resolve) => stream.on('error', resolve).on('close', resolve));
     const [inputClosed, ...outputClosed] = [closed(stdin), closed(stdout), closed(stderr)];
-    const hungUp = Promise.race([inputClosed, outputClosed[0]]).then(() => sleep(EXIT_WAIT_MS, undefined, { ref: false }));
+    const hungUp = Promise.race([inputClosed, outputClosed[0]]).then(() =>
+      sleep(EXIT_WAIT_MS, undefined, { ref: false }),
+    );
     this.gone = Promise.race([tree.exited, hungUp]).finally(() => within(OUTPUT_WAIT_MS, Promise.all(outputClosed)));
   }
 
@@ -78,7 +80,9 @@ export class StdioTransport implements Transport {
     return new Promise((resolve, reject) => {
       const { stdin } = this.#tree.child;
       if (stdin.writableLength > MAX_MESSAGE_BYTES) fail('server-not-reading');
-      stdin.write(`${JSON.stringify(message)}\n`, (error) => (error ? reject(new Undelivered(error.message)) : resolve()));
+      stdin.write(`${JSON.stringify(message)}\n`, (error) =>
+        error ? reject(new Undelivered(error.message)) : resolve(),
+      );
     });
   }
 

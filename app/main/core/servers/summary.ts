@@ -17,7 +17,14 @@ export function bestOf(supervisors: Supervisor[]): Supervisor | undefined {
 export function catalogueOf(offer: Offer, { entry }: Definition): Catalogue {
   const { capabilities, instructions, prompts, resources, resourceTemplates } = offer;
   const tools = offer.tools.filter(({ name }) => isAllowed(name, entry.allowedTools, entry.deniedTools));
-  return { capabilities, instructions, prompts, resources, resourceTemplates, tools: new Map(tools.map((tool) => [tool.name, tool])) };
+  return {
+    capabilities,
+    instructions,
+    prompts,
+    resources,
+    resourceTemplates,
+    tools: new Map(tools.map((tool) => [tool.name, tool])),
+  };
 }
 
 export function describeDefinition(
@@ -35,11 +42,18 @@ export function describeOffer(
   if (!offer || !catalogue) return { tools: 0, totalTools: 0, tokens: 0 };
   let tokens = 0;
   for (const tool of catalogue.tools.values()) tokens += estimateTokens(tool);
-  const info = { ...offer.info, resources: Boolean(offer.capabilities.resources), prompts: Boolean(offer.capabilities.prompts) };
+  const info = {
+    ...offer.info,
+    resources: Boolean(offer.capabilities.resources),
+    prompts: Boolean(offer.capabilities.prompts),
+  };
   return { tools: catalogue.tools.size, totalTools: offer.tools.length, tokens, info };
 }
 
-export function describeStatus({ status, session }: Supervisor): Pick<ServerSummary, 'state' | 'problem' | 'retry' | 'downloading' | 'signedIn'> {
+export function describeStatus({
+  status,
+  session,
+}: Supervisor): Pick<ServerSummary, 'state' | 'problem' | 'retry' | 'downloading' | 'signedIn'> {
   return {
     state: status.state,
     problem: 'problem' in status ? status.problem : undefined,

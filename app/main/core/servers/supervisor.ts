@@ -56,7 +56,8 @@ export class Supervisor {
     const pause = this.#pause;
     if (!pause || pause.earliest === Infinity || this.#hurried) return;
     this.#hurried = true;
-    if (this.status.state === 'retrying') this.#set({ ...this.status, retry: { ...this.status.retry, at: pause.earliest } });
+    if (this.status.state === 'retrying')
+      this.#set({ ...this.status, retry: { ...this.status.retry, at: pause.earliest } });
     setTimeout(pause.end, Math.max(pause.earliest - Date.now(), 0)).unref();
   }
 
@@ -84,7 +85,11 @@ export class Supervisor {
 
     while (!this.stopped) {
       const session = (this.session = new Session(this.#owner, workspace));
-      log.event('connecting', 'info', workspace ? message('log-connecting-in', { folder: workspace }) : message('log-connecting'));
+      log.event(
+        'connecting',
+        'info',
+        workspace ? message('log-connecting-in', { folder: workspace }) : message('log-connecting'),
+      );
       await session.open(failures > 0);
       const connected = !session.signal.aborted;
       if (connected) {
@@ -121,7 +126,8 @@ export class Supervisor {
         this.#set({ state, problem, retry: { attempt: failures, maxAttempts, at: Date.now() + delay } });
         await Promise.all([closing, waiting]);
       } else {
-        if (this.status.state !== 'failed') log.event('gave_up', 'error', message('log-gave-up', { attempts: maxAttempts }));
+        if (this.status.state !== 'failed')
+          log.event('gave_up', 'error', message('log-gave-up', { attempts: maxAttempts }));
         const waiting = transport === 'stdio' ? undefined : this.#wait(REMOTE_RETRY_MS, Infinity);
         this.#set({ state: 'failed', problem });
         if (!waiting) return closing;
@@ -135,7 +141,11 @@ export class Supervisor {
     const since = Date.now();
     this.settled = true;
     const { tools = [], info } = this.#owner.lastOffer() ?? {};
-    this.#owner.log.event('connected', 'info', message('log-connected', { tools: tools.length, protocol: info?.protocol ?? '' }));
+    this.#owner.log.event(
+      'connected',
+      'info',
+      message('log-connected', { tools: tools.length, protocol: info?.protocol ?? '' }),
+    );
     this.#set({ state: 'connected', session });
     await whenAborted(session.signal);
     return Date.now() - since;
@@ -147,7 +157,15 @@ export class Supervisor {
     const error = cause instanceof Undelivered ? (cause.cause ?? cause) : cause;
     const { mask } = log.masker;
     const phase = connected ? 'running' : 'connecting';
-    const failure: Failure = { ...session.facts, output: [...session.facts.output], definition: server.definition, error, phase, crashes, mask };
+    const failure: Failure = {
+      ...session.facts,
+      output: [...session.facts.output],
+      definition: server.definition,
+      error,
+      phase,
+      crashes,
+      mask,
+    };
     return diagnose(failure, options.host).catch(() => {
       return { problem: toProblem(new Error(mask(toProblem(error).message))), state: 'retrying' };
     });

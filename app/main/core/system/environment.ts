@@ -15,7 +15,9 @@ export interface Environment {
 /** Spells each name as `known` does, and `PATH` in capitals, since Windows ignores their case. */
 function respell(env: Env, known: Env): Env {
   const spellings = new Map([...Object.keys(known), 'PATH'].map((name) => [name.toUpperCase(), name]));
-  return Object.fromEntries(Object.entries(env).map(([name, value]) => [spellings.get(name.toUpperCase()) ?? name, value]));
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [spellings.get(name.toUpperCase()) ?? name, value]),
+  );
 }
 
 /** The environment that Windows would give a new program, from the machine's and the user's variables. */

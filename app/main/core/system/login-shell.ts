@@ -33,7 +33,9 @@ function capture(shell: string, flags: string[], host: Host, signal: AbortSignal
       const [, listing, after] = (output += text).split(marker);
       if (after === undefined) return;
       const pairs = listing!.split('\0').map((pair) => /^([^=]+)=(.*)$/s.exec(pair) ?? []);
-      resolve(Object.fromEntries(pairs.flatMap(([, name, value]) => (name && !SHELL_STATE.has(name) ? [[name, value]] : []))));
+      resolve(
+        Object.fromEntries(pairs.flatMap(([, name, value]) => (name && !SHELL_STATE.has(name) ? [[name, value]] : []))),
+      );
     });
     child.on('error', () => resolve(undefined)).on('close', () => resolve(undefined));
     signal.addEventListener('abort', () => resolve(undefined));

@@ -31,7 +31,11 @@ function readProc(): ProcessRow[] {
     try {
       const status = readFileSync(`/proc/${pid}/status`, 'latin1');
       const field = (pattern: RegExp): number => Number(pattern.exec(status)?.[1] ?? 0);
-      const [parent, group, kilobytes] = [field(/^PPid:\s*(\d+)/m), field(/^NSpgid:\s*(\d+)/m), field(/^VmRSS:\s*(\d+)/m)];
+      const [parent, group, kilobytes] = [
+        field(/^PPid:\s*(\d+)/m),
+        field(/^NSpgid:\s*(\d+)/m),
+        field(/^VmRSS:\s*(\d+)/m),
+      ];
       return [{ pid: Number(pid), parent, group, kilobytes }];
     } catch {
       return [];
@@ -58,6 +62,7 @@ export function readProcessTable(platform = process.platform): Promise<ProcessRo
 export function withDescendants(table: ProcessRow[], isRoot: (row: ProcessRow) => boolean): ProcessRow[] {
   const found = new Set(table.filter(isRoot));
   for (const parent of found)
-    for (const row of table) if (row.parent === parent.pid && (row.startedAt ?? 0) >= (parent.startedAt ?? 0)) found.add(row);
+    for (const row of table)
+      if (row.parent === parent.pid && (row.startedAt ?? 0) >= (parent.startedAt ?? 0)) found.add(row);
   return [...found];
 }

@@ -36,7 +36,11 @@ export class ProcessTree {
 
   constructor(program: { command: string; args: string[]; cwd: string; env: Record<string, string> }) {
     const { cwd, env } = program;
-    const { command, args, ...quoting } = toSpawnable(program.command, program.args, { cwd, env, platform: process.platform });
+    const { command, args, ...quoting } = toSpawnable(program.command, program.args, {
+      cwd,
+      env,
+      platform: process.platform,
+    });
     this.child = spawn(command, args, { cwd, env, ...quoting, detached: !windows, windowsHide: true });
     if (this.child.pid !== undefined) this.#adopt(this.child.pid);
     this.exited = new Promise<Exit | Error>((resolve) => {
@@ -48,7 +52,8 @@ export class ProcessTree {
   members(table: ProcessRow[]): ProcessRow[] {
     const { pid } = this.child;
     if (!windows) return withDescendants(table, (row) => this.#groups.has(row.group) || row.pid === pid);
-    const inLifetime = ({ startedAt = 0 }: ProcessRow): boolean => startedAt >= this.#startedAt && startedAt <= this.#exitedAt;
+    const inLifetime = ({ startedAt = 0 }: ProcessRow): boolean =>
+      startedAt >= this.#startedAt && startedAt <= this.#exitedAt;
     return withDescendants(table, (row) => (row.pid === pid || row.parent === pid) && inLifetime(row));
   }
 
@@ -117,6 +122,8 @@ export class ProcessTree {
     const pids = endedByItself ? this.members(await readProcessTable()).map(({ pid }) => pid) : [this.child.pid];
     if (pids.length === 0) return;
     const args = ['/F', '/T', ...pids.flatMap((pid) => ['/PID', String(pid)])];
-    await new Promise((done) => execFile(windowsProgram(process.env, 'taskkill.exe'), args, { windowsHide: true }, done));
+    await new Promise((done) =>
+      execFile(windowsProgram(process.env, 'taskkill.exe'), args, { windowsHide: true }, done),
+    );
   }
 }

@@ -25,7 +25,8 @@ Get-CimInstance Win32_Process |
   % { taskkill.exe /F /T /PID $_.ProcessId }`;
 
 export function watchdogCommand(platform: NodeJS.Platform, env: Env): Spawnable & { detached: boolean } {
-  if (platform !== 'win32') return { command: '/bin/sh', args: ['-c', POSIX_SCRIPT, 'doforu-watchdog'], detached: true };
+  if (platform !== 'win32')
+    return { command: '/bin/sh', args: ['-c', POSIX_SCRIPT, 'doforu-watchdog'], detached: true };
   // Node's children die with it on Windows but theirs do not, and PowerShell does not run detached.
   const { command, args } = powerShell(WINDOWS_SCRIPT, env);
   return { command: windowsProgram(env, 'cmd.exe'), args: ['/d', '/c', command, ...args], detached: false };
@@ -38,8 +39,8 @@ function startWatchdog(): ChildProcess {
   const { command, args, detached } = watchdogCommand(process.platform, process.env);
   const child = spawn(command, args, { detached, cwd: '/', stdio: ['pipe', 'ignore', 'ignore'], windowsHide: true });
   const forget = (): void => {
- if (watchdog === child) watchdog = undefined;
-};
+    if (watchdog === child) watchdog = undefined;
+  };
   child.on('error', forget).on('exit', forget).unref();
   (child.stdin as Socket | undefined)?.on('error', forget).unref();
   return child;
