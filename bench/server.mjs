@@ -1,0 +1,34 @@
+// The server that every subject runs: 25 tools, and as many milliseconds to start as its argument says.
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const inputSchema = { type: 'object', properties: { text: { type: 'string' }, bytes: { type: 'number' } } };
+const tools = Array.from({ length: 25 }, (_, index) => ({
+  name: `tool_${index}`,
+  description: 'Returns its text, or as many bytes of prose as it is asked for.',
+  inputSchema,
+}));
+const PROSE = 'A line of a "file" as a tool might return it, with some length to it.\n';
+
+const results = {
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: 'bench', version: '1' },
+  }),
+  ping: () => ({}),
+  'tools/list': () => ({ tools }),
+  'tools/call': ({ arguments: { text, bytes } }) => ({
+    content: [{ type: 'text', text: text ?? ''.padEnd(bytes, PROSE) }],
+  }),
+};
+
+await sleep(Math.max(0, Number(process.argv[2] ?? 0) - performance.now()));
+createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (id === undefined) return;
+  const answer = results[method]
+    ? { result: results[method](params) }
+    : { error: { code: -32601, message: 'Not found' } };
+  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...answer })}\n`);
+});

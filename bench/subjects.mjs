@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { httpClient, sseClient } from './clients.mjs';
+
+export const cli = join(import.meta.dirname, '../out/main/cli.cjs');
+
+export const benchServer = (startMs) => ({
+  command: process.execPath,
+  args: [join(import.meta.dirname, 'server.mjs'), String(startMs)],
+});
+
+export function scratchHome(mcpServers) {
+  const dir = mkdtempSync(join(tmpdir(), 'doforu-bench-'));
+  const config = join(dir, '.doforu/mcp.json');
+  const env = { HOME: dir, PATH: process.env.PATH, SHELL: '/bin/sh' };
+  const writeServers = (servers) => writeFileSync(config, JSON.stringify({ mcpServers: servers }, null, 2));
+  mkdirSync(join(dir, '.doforu'));
+  writeServers(mcpServers);
+  process.once('exit', () => rmSync(dir, { recursive: true, force: true }));
+  return {
+    dir,
+    config,
+    env,
+    writeServers,
+    token: (name) => readFileSync(join(dir, `.doforu/mcp/${name}-token`), 'utf8'),
+    node: (args, stdio = 'ignore') => spawn(process.execPath, args, { cwd: dir, env, stdio }),
+  };
+}
+
+export async function stop(child) {
+  child.kill();
+  if (child.exitCode === null && child.signalCode === null) await once(child, 'exit');
+}
+
+export const doforu = {
+  start: (home) => home.node([cli, 'serve', '--port', '7420']),
+  connect: async (home, options) => httpClient('http://127.0.0.1:7420/mcp', home.token('gateway'), options),
+};
+
+const hubCli = join(import.meta.dirname, 'node_modules/mcp-hub/dist/cli.js');
+
+export const hub = {
+  start: (home) => home.node([hubCli, '--config', home.config, '--port', '7500', '--watch']),
+  connect: () => sseClient('http://127.0.0.1:7500/mcp'),
+};
