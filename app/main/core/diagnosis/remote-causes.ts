@@ -3,7 +3,7 @@ import { isSecretName } from '../../contract/sensitive';
 import type { Launch, RemoteLaunch } from '../config/launch';
 import { referencesIn } from '../config/variables';
 import { edit } from './edits';
-import { askValue, openForm, retry, search, type Cause, type Facts } from './facts';
+import { askValue, openForm, retry, search, type Cause, type Facts, type Finding } from './facts';
 
 export type Remote = Launch & RemoteLaunch;
 
@@ -17,7 +17,7 @@ const CERTIFICATES: [RegExp, MessageCode][] = [
   ],
 ];
 
-const network: Cause<Remote> = ({ errorText, launch, entry }) => {
+const network: Cause<Remote> = ({ errorText, launch, entry }): Finding | undefined => {
   const url = new URL(launch.url);
   const lines = errorText.split('\n');
   const params = { host: url.host };

@@ -111,8 +111,8 @@ export function removeItems(container: Container, doomed: (item: Item, index: nu
     carried = doomed(item, index) ? item.lead : undefined;
     if (carried === undefined) kept.push(item);
   }
-  if (carried === undefined) return;
-  if (/[^ ]/.test(carried)) container.tail = merge(container.tail);
+  if (kept.length === container.items.length) return;
+  if (/[^ ]/.test(carried ?? '')) container.tail = merge(container.tail);
   if (kept.length === 0 && !container.tail.trim() && /[{[]$/.test(container.open)) container.tail = '';
   container.items = kept;
 }

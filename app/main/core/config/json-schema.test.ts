@@ -1,0 +1,72 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { projectDir } from '../../../../test/support/home';
+import { entrySchema } from '../../contract/entry';
+import { normalizeEntry, TRANSPORT_SPELLINGS } from './entry';
+
+const path = join(projectDir, 'resources/mcp.schema.json');
+
+const descriptions: Record<keyof typeof entrySchema.shape | 'type', string> = {
+  transport: 'Without it: http when there is a url, else stdio.',
+  type: 'Another name for transport.',
+  command: 'The program to start, without its arguments.',
+  args: 'The program’s arguments, one an item.',
+  env: 'Variables for the program. ${NAME} reads your environment, and ${secret:NAME} the keychain.',
+  cwd: 'The working folder, relative to the folder of this file.',
+  envFile: 'A .env file with more variables for the program.',
+  url: 'The address of a remote server.',
+  headers: 'Sent with every request to a remote server.',
+  oauth: 'For a remote server that needs a pre-registered client or certain scopes.',
+  disabled: 'The server is not started.',
+  timeout: 'Milliseconds to connect (30000). When set, it limits calls too.',
+  toolCallTimeoutMs: 'Milliseconds for a call (timeout if set, else 60000).',
+  reconnect: 'How a lost server is tried again.',
+  failOnStartupError: 'A failed first connect ends serve and run, and raises a banner in the app.',
+  serverName: 'The name in tool names. By default the key, made legal and unique.',
+  allowedTools: 'Only these tools are offered. * stands for any characters.',
+  deniedTools: 'These tools are hidden, even when allowed. * stands for any characters.',
+  lazy: 'Start on the first call and stop when idle.',
+  idleTimeoutMs: 'Milliseconds without a call before a lazy server stops.',
+  scope: 'shared: one process for all clients. workspace: one for each project folder.',
+  projects: 'Only clients that work in one of these folders see the server.',
+};
+
+/** The entry's schema, widened by the spellings that `normalizeEntry` folds. */
+function generate() {
+  const text = z.union([z.string(), z.number(), z.boolean()]);
+  const texts = z.record(z.string(), text.nullable());
+  const transport = z.enum([...TRANSPORT_SPELLINGS.keys()]);
+  const shape = { ...entrySchema.shape, transport, type: transport, args: z.array(text), env: texts, headers: texts };
+  const fields = Object.entries(shape).map(([name, field]) => [name, field.nullish().describe(descriptions[name])]);
+  const server = z.looseObject(Object.fromEntries(fields)).meta({ id: 'server' });
+  const servers = z.record(z.string(), server);
+  const file = z.union([
+    z.looseObject({ mcpServers: servers }),
+    z.object({ $schema: z.string().optional() }).catchall(server),
+  ]);
+  const schema: any = z.toJSONSchema(file.meta({ title: 'Doforu MCP servers' }), { target: 'draft-7', io: 'input' });
+  schema.definitions.server.anyOf = [{ required: ['command'] }, { required: ['url'] }];
+  return { ...schema, allowComments: true, allowTrailingCommas: true };
+}
+
+test('the shipped schema is current (UPDATE_SCHEMA=1 rewrites it)', () => {
+  if (process.env.UPDATE_SCHEMA) writeFileSync(path, `${JSON.stringify(generate(), null, 2)}\n`);
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual(generate());
+});
+
+test.each([
+  [{ command: 'x', args: ['--port', 80], env: { N: 5, ON: true, GONE: null }, autoApprove: [] }, true],
+  [{ type: 'streamable-http', url: 'https://example.com', headers: { A: 'b' }, cwd: null }, true],
+  [{ command: 'x', args: 'one two' }, false],
+  [{ command: 'x', timeout: 0 }, false],
+  [{ transport: 'websocket', url: 'ws://example.com' }, false],
+  [{ args: [] }, false],
+])('the schema and Doforu agree on %j', async (entry, valid) => {
+  const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');
+  const validate = new AjvJsonSchemaValidator().getValidator(JSON.parse(readFileSync(path, 'utf8')));
+  expect(!normalizeEntry(entry).problem).toBe(valid);
+  expect(validate({ mcpServers: { one: entry }, theme: 'dark' }).valid).toBe(valid);
+  expect(validate({ $schema: 'mcp.schema.json', one: entry }).valid).toBe(valid);
+});
