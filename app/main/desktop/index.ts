@@ -1,1 +1,53 @@
-export {};
+import { join } from 'node:path';
+import { app, dialog, Menu } from 'electron';
+import { parseFlags, type Flags } from './flags';
+import { serveCalls } from './ipc';
+import { MainWindow } from './main-window';
+import { confineRenderer, registerRendererScheme } from './renderer-sandbox';
+
+// Another app is named Doforu; its data folder and its id are not ours.
+const appId = 'doforu-mcp';
+
+/** Only what the window needs runs here. The rest loads while the renderer process starts. */
+async function start(flags: Flags): Promise<void> {
+  registerRendererScheme();
+  // Spares Electron building its default menu.
+  Menu.setApplicationMenu(null);
+  // With no listener, Electron quits when the last window closes.
+  app.on('window-all-closed', () => {});
+  if (process.platform === 'win32') app.setAppUserModelId(appId);
+  await app.whenReady();
+
+  confineRenderer();
+  const window = new MainWindow();
+  // A login item on macOS takes no arguments.
+  const hidden = flags.hidden || (process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin);
+  if (hidden) app.dock?.hide();
+  else window.show();
+
+  const background = import('./background').then(({ startBackground }) =>
+    startBackground({ ...flags, hidden }, window),
+  );
+  serveCalls(window, async (...call) => (await background).dispatch(...call));
+  app.on('activate', () => window.show());
+  // Chromium reorders the second instance's arguments, so it sends them parsed.
+  app.on('second-instance', (_event, _argv, _cwd, data) => {
+    const again = data as Flags;
+    if (again.hidden) return;
+    window.show();
+    void background.then(({ warnIfIgnored }) => warnIfIgnored(again));
+  });
+  await background;
+}
+
+async function main(): Promise<void> {
+  app.setPath('userData', join(app.getPath('appData'), appId));
+  const flags = parseFlags(process.argv.slice(1), process.cwd());
+  if (app.requestSingleInstanceLock(flags)) await start(flags);
+  else app.quit();
+}
+
+main().catch((error: Error) => {
+  dialog.showErrorBox('Doforu MCP cannot start', error.message);
+  app.exit(1);
+});

@@ -37,3 +37,6 @@ export type DesktopCall = CallOf<typeof desktopCommands>;
 export interface PreloadApi {
   call(name: string, input: unknown): Promise<Reply>;
 }
+
+/** A type, so that the preload can agree on the name without loading this file. */
+export type IpcChannel = 'doforu:call';

@@ -1,21 +1,47 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { Host } from '../host';
+import { cliScript, describeInstallation, launcherPath, selfProgram } from './installation';
+import { keepLauncher, launcherScript } from './launcher';
 
-/** The package's folder: this code runs from a chunk in `out/main`. */
-const packageDir = (): string => join(import.meta.dirname, '..', '..');
+/** This code runs from a chunk in `out/main`. */
+const packageDir = join(import.meta.dirname, '..', '..');
 
-export const rendererDir = (): string => join(packageDir(), 'out', 'renderer');
+export const installation = describeInstallation(
+  { platform: process.platform, executable: process.execPath, packageDir },
+  process.env,
+);
 
-/** The machine as the built program finds it. */
+export const rendererDir = (): string => join(packageDir, 'out', 'renderer');
+
+/** A checkout that runs in Electron was built with a Node, which clients can start the command with. */
+function nodeOnPath(): string {
+  const name = process.platform === 'win32' ? 'node.exe' : 'node';
+  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
+  return candidates.find((path) => isAbsolute(path) && existsSync(path)) ?? name;
+}
+
+/** The machine as the built program finds it. The installed app also points its launcher at itself. */
 export function processHost(): Host {
-  const runtime = { command: process.execPath, args: [] };
+  // The launcher set this for us alone. Inherited, it would turn the app, or any other Electron program, into Node.
+  delete process.env.ELECTRON_RUN_AS_NODE;
+
+  const home = homedir();
+  const { platform, executable, packaged, appImage } = installation;
+  const inElectron = 'electron' in process.versions;
+  if (packaged && platform !== 'win32') {
+    keepLauncher(
+      launcherPath(home),
+      launcherScript(appImage ? { appImage } : { executable, cli: cliScript(installation) }),
+    );
+  }
   return {
-    home: homedir(),
-    platform: process.platform,
+    home,
+    platform,
     env: process.env,
-    backendDir: packageDir(),
-    runtime,
-    self: { ...runtime, args: [join(packageDir(), 'out', 'main', 'cli.cjs')] },
+    backendDir: packaged ? dirname(packageDir) : packageDir,
+    runtime: { command: executable, args: [], ...(inElectron && { env: { ELECTRON_RUN_AS_NODE: '1' } }) },
+    self: selfProgram(installation, home, process.env, inElectron && !packaged ? nodeOnPath() : executable),
   };
 }

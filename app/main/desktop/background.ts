@@ -1,0 +1,131 @@
+import { app, dialog, Menu, nativeTheme, powerMonitor, session } from 'electron';
+import { callThrough } from '../contract/call';
+import type { commands } from '../contract/commands';
+import { desktopCommands } from '../contract/commands/desktop';
+import { createDispatch, type Dispatch } from '../contract/dispatch';
+import { toProblem } from '../contract/problems';
+import type { Host } from '../core/host';
+import { createEnvironment } from '../core/system/environment';
+import { processHost, rendererDir } from '../core/system/process-host';
+import { attachOrOwn } from '../http/owner';
+import type { Actions } from './actions';
+import { appMenu, textMenu } from './app-menu';
+import { createDesktop } from './desktop';
+import { watchForFailures } from './failure-watch';
+import type { Flags } from './flags';
+import { followSnapshots, type Outlook } from './follow-snapshots';
+import type { MainWindow } from './main-window';
+import { notifyOfFailures } from './notifications';
+import { OwnerLink } from './owner-link';
+import { holdQuitFor } from './quit';
+import { appIcon } from './resources';
+import { stringsFor } from './strings';
+import { proxyUrl } from './system-proxy';
+import { AppTray } from './tray';
+
+export interface Background {
+  /** The core's commands and the desktop's. */
+  dispatch: Dispatch;
+  /** Says so when a start asked for options that the running Doforu cannot take. */
+  warnIfIgnored(flags: Flags): Promise<void>;
+}
+
+/** All that runs whether or not the window is open: the servers, the tray, the menu and notifications. */
+export function startBackground({ hidden, ...options }: Flags, window: MainWindow): Background {
+  const host: Host = {
+    ...processHost(),
+    systemProxy: async (url) => proxyUrl(await session.defaultSession.resolveProxy(url)),
+  };
+  // A hidden start is a login item's or a bridge's, which the user did not type.
+  const cwd = hidden ? undefined : process.cwd();
+  const link = new OwnerLink(() => attachOrOwn(host, { ...options, cwd, rendererDir: rendererDir() }));
+  const quitting = new AbortController();
+  const endServers = holdQuitFor(async () => {
+    quitting.abort();
+    window.retire();
+    await link.close();
+  });
+  const shellEnv = async (): Promise<Host['env']> =>
+    ((await link.core())?.services.environment ?? createEnvironment(host)).current();
+  const desktop = createDesktop({ host, window, shellEnv, endServers, onChange: showTray });
+  const desktopDispatch = createDispatch(desktopCommands, desktop.handlers);
+  const dispatch: Dispatch = (name, ...rest) =>
+    (Object.hasOwn(desktopCommands, name) ? desktopDispatch : link.dispatch)(name, ...rest);
+  const call = callThrough<typeof commands & typeof desktopCommands>(dispatch);
+
+  let strings = stringsFor('system', desktop.locale);
+  let outlook: Outlook | undefined;
+  let tray: AppTray | undefined;
+
+  function attempt(work: Promise<unknown>): void {
+    work.catch((error: unknown) => {
+      if (quitting.signal.aborted) return;
+      tray?.invalidate();
+      showTray();
+      warn(strings.actionFailed, strings.problem(toProblem(error)));
+    });
+  }
+
+  // Without a parent window, a message box on macOS would stop this process, and the gateway with it.
+  function warn(message: string, detail: string): void {
+    window.show();
+    if (window.current) void dialog.showMessageBox(window.current, { type: 'warning', message, detail });
+  }
+
+  const actions: Actions = {
+    open: desktop.open,
+    reload: () => attempt(call('reload', {})),
+    restart: (name) => attempt(call('restart', { name })),
+    setEnabled: (name, enabled) => attempt(call('setEnabled', { name, enabled })),
+    setStartAtLogin: (enabled) => attempt(call('setStartAtLogin', { enabled })),
+    restartToUpdate: () => attempt(call('restartToUpdate', {})),
+    quit: () => app.quit(),
+  };
+
+  function showTray(): void {
+    const updateReady = desktop.updates?.state.state === 'ready';
+    (tray ??= new AppTray(actions)).show({ ...outlook, strings, startAtLogin: desktop.startsAtLogin(), updateReady });
+  }
+
+  const showMenu = (): void =>
+    Menu.setApplicationMenu(Menu.buildFromTemplate(appMenu(host.platform, strings, actions)));
+  const newlyBroken = watchForFailures();
+
+  function onOutlook(next: Outlook): void {
+    outlook = next;
+    if (next.snapshot) {
+      const { preferences, servers } = next.snapshot;
+      const previous = strings;
+      strings = stringsFor(preferences.language, desktop.locale);
+      if (strings !== previous) showMenu();
+      if (nativeTheme.themeSource !== preferences.theme) nativeTheme.themeSource = preferences.theme;
+      desktop.updates?.setAutomatic(preferences.checkForUpdates);
+      const broken = newlyBroken(servers);
+      if (preferences.notifyOnFailure) notifyOfFailures(broken, strings, actions);
+    }
+    showTray();
+  }
+
+  async function warnIfIgnored({ file, inline, port }: Flags): Promise<void> {
+    if (!file && !inline && !port) return;
+    const status = await call('status', {}).catch(() => undefined);
+    if (!status?.url) return;
+    const ignored = [
+      file && file !== status.config.path && '--mcp-config',
+      inline && !(inline === options.inline && (await link.core())) && '--inline',
+      port && port !== Number(new URL(status.url).port) && '--port',
+    ].filter(Boolean);
+    if (ignored.length > 0) warn(strings.alreadyRunning, strings.flagsIgnored(ignored.join(', ')));
+  }
+
+  void followSnapshots(call, quitting.signal, onOutlook);
+  showMenu();
+  window.onContextMenu = (at) => {
+    const items = textMenu(strings, at);
+    if (items.length > 0) Menu.buildFromTemplate(items).popup();
+  };
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion(), iconPath: appIcon });
+  powerMonitor.on('resume', () => void link.core().then((core) => core?.services.pool.wake()));
+  void link.core().then((core) => (core || hidden ? undefined : warnIfIgnored({ hidden, ...options })));
+  return { dispatch, warnIfIgnored };
+}

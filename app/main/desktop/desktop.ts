@@ -1,0 +1,98 @@
+import { app, dialog, shell } from 'electron';
+import type { HandlersOf } from '../contract/command';
+import type { desktopCommands, DesktopState } from '../contract/commands/desktop';
+import type { Env, Host } from '../core/host';
+import { Revision } from '../core/revision';
+import { appProgram } from '../core/system/installation';
+import { installation } from '../core/system/process-host';
+import type { Route } from './actions';
+import { loginItem } from './login-item';
+import type { MainWindow } from './main-window';
+import { terminalCommand } from './terminal-command';
+import { hasUpdateFeed, Updates } from './updates';
+
+interface DesktopOptions {
+  host: Host;
+  window: MainWindow;
+  shellEnv: () => Promise<Env>;
+  endServers: () => Promise<void>;
+  onChange: () => void;
+}
+
+/** What only the Electron process can do, whoever owns the servers. */
+export interface Desktop {
+  handlers: HandlersOf<typeof desktopCommands>;
+  locale: string;
+  updates?: Updates;
+  startsAtLogin(): boolean;
+  open(route?: Route): void;
+}
+
+export function createDesktop({ host, window, shellEnv, endServers, onChange }: DesktopOptions): Desktop {
+  const revision = new Revision();
+  const changed = (): void => {
+    revision.bump();
+    onChange();
+  };
+  const locale = app.getPreferredSystemLanguages()[0] ?? 'en';
+  const login = loginItem(host, appProgram(installation), app);
+  const command = terminalCommand(host, installation);
+  const updates = hasUpdateFeed(installation) ? new Updates(changed) : undefined;
+  let route: DesktopState['route'];
+  let commandState: DesktopState['command'];
+
+  // The login shell may take seconds, and the window does not wait for it.
+  async function findCommand(): Promise<void> {
+    commandState = command?.state(await shellEnv());
+    changed();
+  }
+
+  function open(to?: Route): void {
+    if (to) route = { ...to, id: revision.value + 1 };
+    revision.bump();
+    window.show();
+  }
+
+  const handlers: Desktop['handlers'] = {
+    async desktopState({ after }, { signal }) {
+      if (command && after === undefined) findCommand().catch(console.error);
+      await revision.after(after, 20_000, signal);
+      return {
+        revision: revision.value,
+        platform: host.platform,
+        locale,
+        startAtLogin: login.isEnabled(),
+        command: commandState,
+        update: updates?.state,
+        route,
+      };
+    },
+    async pickFolder() {
+      if (!window.current) return null;
+      const { filePaths } = await dialog.showOpenDialog(window.current, { properties: ['openDirectory'] });
+      return filePaths[0] ?? null;
+    },
+    openUrl: ({ url }) => shell.openExternal(url),
+    showFile: ({ path }) => shell.showItemInFolder(path),
+    setStartAtLogin({ enabled }) {
+      login.setEnabled(enabled);
+      changed();
+    },
+    async installCommand() {
+      command?.install();
+      await findCommand();
+    },
+    checkForUpdate: () => void updates?.check(),
+    async restartToUpdate() {
+      if (updates?.state.state !== 'ready') return;
+      await endServers();
+      await updates.restart(() => {
+        app.relaunch();
+        app.quit();
+      });
+    },
+  };
+  // A new window must not go where an earlier one was sent.
+  window.onClosed = () => (route = undefined);
+  return { handlers, locale, updates, startsAtLogin: login.isEnabled, open };
+}
