@@ -1,4 +1,5 @@
 import type { CallPayload, CallRecord } from '../../contract/commands/gateway';
+import { isSecretName, MASK } from '../../contract/sensitive';
 import { Revision } from '../revision';
 import type { Server } from '../servers';
 import type { SettingsStore } from '../settings';
@@ -10,8 +11,10 @@ const WAIT_MS = 20_000;
 
 /** Strings are masked before they are escaped or finally cut, since either would disguise a secret. */
 function payloadText(value: unknown, server: Server): string {
-  const mask = (_key: string, item: unknown): unknown =>
-    typeof item === 'string' ? server.mask(item.slice(0, 2 * MAX_PAYLOAD_LENGTH)) : item;
+  const mask = (key: string, item: unknown): unknown => {
+    if (typeof item !== 'string') return item;
+    return isSecretName(key) ? MASK : server.mask(item.slice(0, 2 * MAX_PAYLOAD_LENGTH));
+  };
   const text = JSON.stringify(value ?? {}, mask, 2);
   // A slice would keep the whole text in memory.
   return text.length > MAX_PAYLOAD_LENGTH ? `${Buffer.from(text.slice(0, MAX_PAYLOAD_LENGTH)).toString()}…` : text;

@@ -3,6 +3,7 @@ import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message, toProblem, type Problem } from '../../contract/problems';
+import { MAX_MESSAGE_BYTES } from '../servers/delivery';
 import { LegacyEndpoint } from './legacy';
 import type { ModernEndpoint } from './modern';
 import type { Arrival, Parts } from './parts';
@@ -11,8 +12,6 @@ import { isModern, LEGACY_REVISIONS } from './revisions';
 import { parseRoute, percentDecoded, type Route } from './route';
 import { INTERNAL_ERROR, INVALID_REQUEST, isRpcMessage, PARSE_ERROR, type RpcMessage } from './rpc';
 import type { Session } from './session';
-
-const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 
 class Refusal extends Error {
   constructor(

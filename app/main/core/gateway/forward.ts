@@ -3,6 +3,7 @@ import type { RequestOptions, StandardSchemaV1, Tool } from '@modelcontextprotoc
 import type { CallRecord } from '../../contract/commands/gateway';
 import { fail, message, ProblemError } from '../../contract/problems';
 import type { Connection, Server } from '../servers';
+import { loadSdk } from '../servers/sdk';
 import type { Activity } from './activity';
 import { canAnswer, type Caller } from './caller';
 import type { Call, Line } from './line';
@@ -20,13 +21,13 @@ const NEVER_MS = 2 ** 31 - 1;
 const TIMED_OUT = 'The time limit passed.';
 
 /** Results are the client's to judge, and checking a large one would copy it. */
-export const anyResult: StandardSchemaV1<unknown, Result> = {
+const anyResult: StandardSchemaV1<unknown, Result> = {
   '~standard': { version: 1, vendor: 'doforu', validate: (value) => ({ value: value as Result }) },
 };
 
 /** Turns the SDK's form of a server's error response into ours. */
 export async function fromServer(error: unknown): Promise<unknown> {
-  const { ProtocolError } = await import('@modelcontextprotocol/client');
+  const { ProtocolError } = await loadSdk();
   return error instanceof ProtocolError ? new RpcError(error) : error;
 }
 
@@ -38,13 +39,13 @@ export function createForward(peer: GatewayPeer, activity: Activity): Forward {
     { caller }: Call,
     options: RequestOptions,
   ): Promise<Result> {
-    const { client, server } = line.connection;
+    const { client, server, workspace } = line.connection;
     const { capabilities, protocol, logLevel = isModern(protocol) ? undefined : 'info' } = caller.client;
     const { roots, sampling, elicitation } = capabilities;
     const _meta = {
       ...params?._meta,
       'io.modelcontextprotocol/clientCapabilities': isModern(protocol)
-        ? { roots, sampling, elicitation }
+        ? { roots: workspace === undefined ? roots : {}, sampling, elicitation }
         : { ...peer.capabilities, sampling },
       ...(logLevel && { 'io.modelcontextprotocol/logLevel': logLevel }),
     };
@@ -63,9 +64,12 @@ export function createForward(peer: GatewayPeer, activity: Activity): Forward {
     let { params } = request;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const result = await sendModern(line, { method, params }, call, options);
-      if (result.resultType !== 'input_required' || isModern(call.caller.client.protocol)) return result;
+      if (result.resultType !== 'input_required') return result;
+      const questions = Object.entries(result.inputRequests as Record<string, Request>);
+      const areOurs = questions.length > 0 && questions.every(([, question]) => line.ownsAnswerTo(question));
+      if (isModern(call.caller.client.protocol) && !areOurs) return result;
       const answers: [string, Result][] = [];
-      for (const [key, question] of Object.entries(result.inputRequests as Record<string, Request>)) {
+      for (const [key, question] of questions) {
         answers.push([key, await peer.answer(line.connection, question, call, signal, [call])]);
       }
       if (answers.length === 0) await delay(ROUND_PAUSE_MS, undefined, { signal });
@@ -112,7 +116,7 @@ export function createForward(peer: GatewayPeer, activity: Activity): Forward {
       for (;;) {
         try {
           if (line.modern) return await converse(line, request, call, options);
-          return await connection.client.request(request, anyResult, options);
+          return await line.send(call, () => connection.client.request(request, anyResult, options));
         } catch (thrown) {
           const error = await fromServer(thrown);
           const needsVisit = error instanceof RpcError && error.code === URL_ELICITATION_REQUIRED;

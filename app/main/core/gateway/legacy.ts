@@ -37,7 +37,7 @@ export class LegacyEndpoint {
 
   async initialize({ id, params = {} }: RpcMessage, arrival: Arrival, response: ServerResponse): Promise<void> {
     const session = new Session(this.parts, arrival, params);
-    if (arrival.route.server !== undefined) await session.view.servers[0]?.listed();
+    if (arrival.route.server !== undefined) await session.view.servers[0]?.listed(session.folder);
     if (this.#sessions.size >= MAX_SESSIONS) {
       const [stalest] = [...this.#sessions.values()].filter(isIdle).sort((a, b) => a.lastSeen - b.lastSeen);
       if (stalest) this.end(stalest);

@@ -1,6 +1,8 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection } from '../servers';
 import type { Caller, CallingClient, ProtocolLogLevel } from './caller';
+import type { Request, Result } from './rpc';
 
 /** A server may ignore a cancellation, and what it then asks must not reach the next caller. */
 const ABANDONED_FOR_MS = 30_000;
@@ -13,9 +15,13 @@ export interface Call {
   clock: NodeJS.Timeout;
 }
 
+/** Over HTTP, what a call causes arrives on that call's own response, and so in the context that sent it. */
+const causes = new AsyncLocalStorage<Call>();
+let remoteCalls = 0;
+
 /**
  * The calls in flight on one connection. A legacy server's requests and log messages do not say which call
- * caused them, so they are traced by who is calling.
+ * caused them, so they are traced by how they arrive, or else by who is calling.
  */
 export class Line {
   readonly calls = new Set<Call>();
@@ -29,6 +35,20 @@ export class Line {
     this.modern = connection.client.getProtocolEra() === 'modern';
   }
 
+  /** A `workspace` server's root is its folder, whoever calls. */
+  ownsAnswerTo({ method }: Request): boolean {
+    return method === 'roots/list' && this.connection.workspace !== undefined;
+  }
+
+  send(call: Call, work: () => Promise<Result>): Promise<Result> {
+    if (this.connection.server.definition.transport === 'stdio') return work();
+    remoteCalls++;
+    return causes.run(call, work).finally(() => {
+      // While it is on, the context slows every promise in the process.
+      if (--remoteCalls === 0) causes.disable();
+    });
+  }
+
   end(call: Call): void {
     clearTimeout(call.clock);
     this.calls.delete(call);
@@ -37,8 +57,10 @@ export class Line {
     this.#abandoned.set(call.caller.client, Date.now());
   }
 
-  /** The latest of `calls`, if no other client can have caused what the server just sent. */
+  /** The call that caused what the server just sent, or the latest of `calls` if all are one client's. */
   soleCall(calls: Call[]): Call | undefined {
+    const cause = causes.getStore();
+    if (cause) return this.calls.has(cause) ? cause : undefined;
     const call = calls.at(-1);
     this.#forgetAbandoned();
     const suspects = new Set([...calls.map(({ caller }) => caller.client), ...this.#abandoned.keys()]);

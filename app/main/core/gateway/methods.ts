@@ -1,4 +1,5 @@
 import { message, ProblemError } from '../../contract/problems';
+import { isObject } from '../files/jsonc';
 import type { Server } from '../servers';
 import type { Caller } from './caller';
 import type { Forward } from './forward';
@@ -6,13 +7,24 @@ import { describeProblem, statusPrompt, statusReport, toolError } from './report
 import type { ResourceTarget } from './resources';
 import { promptResultFor, toolFor, toolResultFor } from './revisions';
 import type { Route } from './route';
-import { INTERNAL_ERROR, INVALID_PARAMS, isObject, METHOD_NOT_FOUND, refuse, RESOURCE_NOT_FOUND } from './rpc';
+import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, refuse, RESOURCE_NOT_FOUND } from './rpc';
 import { RpcError, type Params, type Result } from './rpc';
 import type { Subscriptions } from './subscriptions';
 import type { ListKind, Named, View } from './view';
 import type { KnownLists, Views } from './views';
 
 const MAX_LINKS = 1000;
+
+/** The methods whose result may be a question. */
+export const ASKING_METHODS = ['tools/call', 'prompts/get', 'resources/read'];
+export const METHODS = [
+  ...ASKING_METHODS,
+  'tools/list',
+  'prompts/list',
+  'resources/list',
+  'resources/templates/list',
+  'completion/complete',
+];
 
 /** A request that came by one of the gateway's routes. */
 export interface RoutedCaller extends Caller {
@@ -135,7 +147,7 @@ export class Methods {
   }
 
   async #listed(caller: Pick<RoutedCaller, 'route' | 'client' | 'known'>, kind?: ListKind): Promise<View> {
-    await Promise.all(this.#view(caller).servers.map((server) => server.listed()));
+    await Promise.all(this.#view(caller).servers.map((server) => server.listed(caller.client.folder)));
     const view = this.#view(caller);
     if (kind) caller.known?.learn(kind, view);
     return view;

@@ -1,21 +1,25 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY, LOG_LEVEL_META_KEY } from '@modelcontextprotocol/server';
 import { createMcpHandler, McpServer, type McpHttpHandler, type ServerContext } from '@modelcontextprotocol/server';
 import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message } from '../../contract/problems';
+import { isObject } from '../files/jsonc';
+import { within } from '../system/waiting';
 import { firstRoot, type CallingClient } from './caller';
 import { introduce } from './introduction';
-import type { RoutedCaller } from './methods';
+import { ASKING_METHODS, METHODS, type RoutedCaller } from './methods';
 import { PRESENT_FOR_MS, type Arrival, type Parts } from './parts';
 import { finish, isBackedUp } from './reply';
 import { MODERN_REVISION } from './revisions';
-import { INVALID_PARAMS, isObject, refuse, type Params, type Request, type Result, type RpcMessage } from './rpc';
+import { INVALID_PARAMS, refuse, type Params, type Request, type Result, type RpcMessage } from './rpc';
 import { isOwnState, SuspendedCall, type Leg } from './suspended-call';
+import type { View } from './view';
 import { KnownLists } from './views';
 
-/** The methods whose result may be a question. */
-const CAN_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);
+/** A server that is slow to take a subscription must not hold up the stream for the others. */
+const SUBSCRIBE_WAIT_MS = 2000;
 
 interface Visitor {
   summary: ConnectedClient;
@@ -34,6 +38,12 @@ function clientOf({ params }: RpcMessage, { folder }: Arrival): CallingClient & 
     logLevel: meta[LOG_LEVEL_META_KEY] as CallingClient['logLevel'],
     folder,
   };
+}
+
+/** Asking for roots costs a round trip, so it is done only on the way to a `workspace` server. */
+function mayNeedFolder(view: View, { name }: Params): boolean {
+  const candidates = typeof name === 'string' ? [view.ownerOf(name)] : view.servers;
+  return candidates.some((server) => server?.definition.scope === 'workspace');
 }
 
 /** Stateless requests. The SDK checks the envelope and the headers, and frames the response. */
@@ -91,7 +101,7 @@ export class ModernEndpoint {
     const { route, folder } = arrival;
     const client = clientOf(body, arrival);
     this.#noteVisit(client, arrival, response);
-    if (route.server !== undefined) await views.get(route, folder).servers[0]?.listed();
+    if (route.server !== undefined) await views.get(route, folder).servers[0]?.listed(folder);
     const view = views.get(route, folder);
     const { serverInfo, capabilities, instructions } = introduce(view);
     const product = new McpServer(serverInfo, { instructions });
@@ -100,6 +110,8 @@ export class ModernEndpoint {
       product.toolInputSchemaJson = (name) => view.tools.get(name)?.listed.inputSchema;
     }
     product.server.registerCapabilities(capabilities);
+    // A method with no handler gets its 404 from the SDK. The fallback, unlike a named handler, leaves results as they are.
+    if (!METHODS.includes(body.method!)) return product;
     product.server.fallbackRequestHandler = ({ method, params }, context) =>
       this.#answer({ method, params }, context, client, arrival, response);
     return product;
@@ -134,11 +146,11 @@ export class ModernEndpoint {
       return call.resume(leg, inputResponses);
     }
 
-    if (!CAN_ASK.has(method)) client.capabilities = {};
+    if (!ASKING_METHODS.includes(method)) client.capabilities = {};
     const call = new SuspendedCall(subject, this.#suspended);
     const caller: RoutedCaller = { client, route, cancel: call.cancel, notify: call.notify, ask: call.ask };
     return call.start(leg, async () => {
-      if (client.capabilities.roots && views.get(route, client.folder).dependsOnFolder) {
+      if (client.capabilities.roots && mayNeedFolder(views.get(route, client.folder), params)) {
         client.folder = firstRoot(await call.ask({ method: 'roots/list' }, call.cancel.signal)) ?? client.folder;
       }
       return methods.serve(method, { ...params, inputResponses, requestState }, caller);
@@ -157,11 +169,11 @@ export class ModernEndpoint {
 
     const { resourceSubscriptions = [] } = body.params!.notifications as { resourceSubscriptions?: string[] };
     const caller = { route, client: clientOf(body, arrival) };
-    await Promise.allSettled(
-      resourceSubscriptions.map((uri) =>
-        methods.subscribe({ uri }, caller, () => handler.notify.resourceUpdated(uri), gone),
-      ),
+    setMaxListeners(0, gone);
+    const subscribing = resourceSubscriptions.map((uri) =>
+      methods.subscribe({ uri }, caller, () => handler.notify.resourceUpdated(uri), gone),
     );
+    await within(SUBSCRIBE_WAIT_MS, Promise.allSettled(subscribing));
   }
 
   /** With no session to go by, requests that say the same of their client are shown as one. */

@@ -40,11 +40,12 @@ export class GatewayPeer implements Peer {
     const { client } = connection;
     for (const method of Object.keys(TRACE_WAIT_MS) as (keyof typeof TRACE_WAIT_MS)[]) {
       client.setRequestHandler(method, async (request, { mcpReq: { signal } }) => {
-        const line = this.lines.get(connection);
-        const suspects = [...(line?.calls ?? [])];
-        const isOurs = method === 'roots/list' && connection.workspace !== undefined;
-        const call = isOurs ? undefined : await line?.trace(suspects, TRACE_WAIT_MS[method], signal);
+        const line = this.line(connection);
+        const suspects = [...line.calls];
         const question = { method, params: request.params };
+        const call = line.ownsAnswerTo(question)
+          ? undefined
+          : await line.trace(suspects, TRACE_WAIT_MS[method], signal);
         return (await this.answer(connection, question, call, signal, call ? [call] : suspects)) as never;
       });
     }
@@ -80,13 +81,14 @@ export class GatewayPeer implements Peer {
   ): Promise<Result> {
     const { method, params = {} } = request;
     const { workspace, server } = connection;
-    const caller = call && canAnswer(call.caller.client, request) ? call.caller : undefined;
-    if (method === 'roots/list' && (workspace !== undefined || !caller)) {
+    const line = this.line(connection);
+    const caller =
+      call && !line.ownsAnswerTo(request) && canAnswer(call.caller.client, request) ? call.caller : undefined;
+    if (method === 'roots/list' && !caller) {
       const folder = workspace ?? call?.caller.client.folder;
       return { roots: folder === undefined ? [] : [{ uri: pathToFileURL(folder).href, name: basename(folder) }] };
     }
 
-    const line = this.line(connection);
     const withdrawn = new AbortController();
     const withdraw = (): void => withdrawn.abort();
     // A URL elicitation may outlive its call; any other question is of no use once the call has gone.

@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
-import { isObject, type Result } from './rpc';
+import { isObject } from '../files/jsonc';
+import type { Result } from './rpc';
 
 /** The revisions that begin with `initialize`, newest first. Revisions are dates, so they compare as text. */
 export const LEGACY_REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05', '2024-10-07'];

@@ -1,4 +1,5 @@
 import type { Problem } from '../../contract/problems';
+import { isObject } from '../files/jsonc';
 
 export type Id = string | number;
 export type Params = Record<string, unknown> & { _meta?: Record<string, unknown> };
@@ -51,9 +52,6 @@ export function errorBody(error: unknown): ErrorBody {
   if (error instanceof RpcError) return { code: error.code, message: error.message, data: error.data };
   return { code: INTERNAL_ERROR, message: error instanceof Error ? error.message : String(error) };
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function isRpcMessage(value: unknown): value is RpcMessage {
   if (!isObject(value) || value.jsonrpc !== '2.0') return false;

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection, Pool } from '../servers';
 import { fromServer } from './forward';
 import type { ResourceTarget } from './resources';
 
-const RENEW_DELAY_MS = 1000;
+const RENEW_DELAY_MS = 500;
 
 interface Subscription {
   server: string;
@@ -71,10 +71,13 @@ export class Subscriptions {
     const { signal } = stop;
     const accepted = new Promise<void>((resolve, reject) => {
       const keep = async (): Promise<void> => {
-        while (!signal.aborted) {
+        for (let isRenewal = false; !signal.aborted; isRenewal = true) {
           try {
             const target = this.pool().get(server);
-            await target.use({ workspace, signal }, (connection) => hold(connection, uri, signal, resolve));
+            // Using a server that is down would hurry its retries, and start it again after it has given up.
+            const isUp = ['connected', 'asleep'].includes(target.summary().state);
+            if (isUp || !isRenewal)
+              await target.use({ workspace, signal }, (connection) => hold(connection, uri, signal, resolve));
           } catch (error) {
             reject(await fromServer(error));
           }
@@ -96,6 +99,7 @@ async function hold(connection: Connection, uri: string, stop: AbortSignal, onAc
   if (!stream) await client.subscribeResource({ uri }, options);
   onAccepted();
 
+  setMaxListeners(0, closed);
   const done = new AbortController();
   await Promise.race([aborted(stop, done.signal), aborted(closed, done.signal), ...(stream ? [stream.closed] : [])]);
   done.abort();

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { message } from '../../contract/problems';
-import { INTERNAL_ERROR, isObject, RpcError, type Request, type Result } from './rpc';
+import { isObject } from '../files/jsonc';
+import { INTERNAL_ERROR, RpcError, type Request, type Result } from './rpc';
 
 const RESUME_WAIT_MS = 10 * 60_000;
 const STATE_PREFIX = 'doforu:';

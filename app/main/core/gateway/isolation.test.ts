@@ -1,0 +1,143 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
+import { openGateway, parsed, talkativeServer } from '../../../../test/support/gateway';
+
+type Gateway = Awaited<ReturnType<typeof openGateway>>;
+
+async function answeringClient(gateway: Gateway, name: string) {
+  const asked: string[] = [];
+  const connected = await gateway.connect({
+    name,
+    capabilities: { elicitation: {} },
+    answers: {
+      'elicitation/create': ({ params }) => (asked.push(params.message), { action: 'accept', content: { name } }),
+    },
+  });
+  return { ...connected, asked };
+}
+
+async function windowAnswers(gateway: Gateway) {
+  await expect
+    .poll(async () => (await gateway.state()).questions)
+    .toMatchObject([{ server: 'a', message: 'Who are you?' }]);
+  const { id } = (await gateway.state()).questions[0]!;
+  await gateway.call('answerQuestion', { id, action: 'accept', content: { name: 'window' } });
+  return id;
+}
+
+test('three clients with the same request ids and progress tokens get their own answers from one process', async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const sessions = await Promise.all([1, 2, 3].map(() => gateway.rawSession()));
+  const calls = sessions.flatMap((session, client) =>
+    [1, 2, 3, 4].map((id) => ({ session, id, tag: client * 10 + id })),
+  );
+  const responses = await Promise.all(
+    calls.map(({ session, id, tag }) => {
+      const params = { name: 'mcp__a__hold', arguments: { tag }, _meta: { progressToken: id } };
+      return session.send({ jsonrpc: '2.0', id, method: 'tools/call', params });
+    }),
+  );
+  // The others have a request 4 too.
+  await sessions[2]!.send({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 4 } });
+  const { pid, held, cancelled } = await gateway.stateOf('a');
+  expect({ held, cancelled }).toEqual({ held: 12, cancelled: 1 });
+  await gateway.direct('a', 'open');
+
+  for (const [index, { id, tag }] of calls.entries()) {
+    const events = (await responses[index]!.text()).match(/(?<=^data: ).+/gm)!.map((line) => JSON.parse(line));
+    const progress = { jsonrpc: '2.0', method: 'notifications/progress', params: { progressToken: id, progress: tag } };
+    const answer = { jsonrpc: '2.0', id, result: { content: [{ type: 'text', text: JSON.stringify({ tag, pid }) }] } };
+    expect(events).toEqual(tag === 24 ? [progress] : [progress, answer]);
+  }
+});
+
+test("a question goes to its client once the other clients' calls have ended", async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const [asker, other] = await Promise.all([answeringClient(gateway, 'asker'), answeringClient(gateway, 'other')]);
+  const asking = asker.use('mcp__a__ask', { kind: 'elicit', after: 'go' });
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ held: 1 });
+  await other.use('mcp__a__open', { name: 'go' });
+  expect(parsed(await asking).content).toEqual({ name: 'asker' });
+  expect(other.asked).toEqual([]);
+});
+
+test('the window asks while two clients may have caused a question', async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const [asker, other] = await Promise.all([answeringClient(gateway, 'asker'), answeringClient(gateway, 'other')]);
+  const holding = other.use('mcp__a__hold');
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ held: 1 });
+  const asking = asker.use('mcp__a__ask', { kind: 'elicit' });
+  const id = await windowAnswers(gateway);
+  expect(parsed(await asking).content).toEqual({ name: 'window' });
+  expect([...asker.asked, ...other.asked]).toEqual([]);
+  await expect(gateway.call('answerQuestion', { id, action: 'cancel' })).rejects.toMatchObject({
+    problem: { code: 'question-gone' },
+  });
+  await gateway.direct('a', 'open');
+  await holding;
+});
+
+test('a question from a cancelled call does not reach the next caller', async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const [asker, other] = await Promise.all([answeringClient(gateway, 'asker'), answeringClient(gateway, 'other')]);
+  const cancel = new AbortController();
+  const asking = asker.use('mcp__a__ask', { kind: 'elicit', after: 'go' }, { signal: cancel.signal });
+  const holding = other.use('mcp__a__hold');
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ held: 2 });
+  cancel.abort();
+  await expect(asking).rejects.toThrow();
+  await expect
+    .poll(async () => (await gateway.call('readActivity', {})).calls)
+    .toContainEqual(expect.objectContaining({ outcome: 'cancelled' }));
+
+  await other.use('mcp__a__open', { name: 'go' });
+  await windowAnswers(gateway);
+  expect(other.asked).toEqual([]);
+  await gateway.direct('a', 'open');
+  await holding;
+});
+
+test('the window asks for a client that cannot, and stops when the call ends', async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const { use } = await gateway.connect();
+  const asking = use('mcp__a__ask', { kind: 'elicit' });
+  await windowAnswers(gateway);
+  expect(parsed(await asking).content).toEqual({ name: 'window' });
+  await expect(use('mcp__a__ask', { kind: 'sample' })).rejects.toThrow('does not support sampling/createMessage');
+
+  const trying = gateway.call('callTool', { server: 'a', tool: 'ask', arguments: { kind: 'elicit' }, callId: 'try' });
+  await expect.poll(async () => (await gateway.state()).questions).toHaveLength(1);
+  await Promise.all([expect(trying).rejects.toThrow('cancelled'), gateway.call('cancelCall', { callId: 'try' })]);
+  await expect.poll(async () => (await gateway.state()).questions).toEqual([]);
+});
+
+test('over HTTP, questions that several calls ask at once each reach their own client', async () => {
+  const remote = new McpServer({ name: 'remote', version: '1' });
+  let arrived = 0;
+  remote.registerTool('ask', { inputSchema: { message: z.string() } }, async ({ message }, { requestId }) => {
+    arrived++;
+    await expect.poll(() => arrived).toBe(3);
+    const requestedSchema = { type: 'object', properties: { name: { type: 'string' } } } as const;
+    const answer = await remote.server.elicitInput({ message, requestedSchema }, { relatedRequestId: requestId });
+    return { content: [{ type: 'text', text: JSON.stringify(answer.content) }] };
+  });
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => 'one' });
+  await remote.connect(transport);
+  const listener = createServer((request, response) => void transport.handleRequest(request, response));
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => listener.close().closeAllConnections());
+
+  const gateway = await openGateway({ a: { url: `http://127.0.0.1:${(listener.address() as AddressInfo).port}/mcp` } });
+  await Promise.all(
+    ['one', 'two', 'three'].map(async (name) => {
+      const { use, asked } = await answeringClient(gateway, name);
+      expect(parsed(await use('mcp__a__ask', { message: name }))).toEqual({ name });
+      expect(asked).toEqual([name]);
+    }),
+  );
+});
