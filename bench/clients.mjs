@@ -29,7 +29,12 @@ function correlator(send, modern) {
     new Promise((resolve, reject) => {
       const id = ++lastId;
       waiting.set(id, { resolve, reject });
-      send({ jsonrpc: '2.0', id, method, params: modern ? { ...params, _meta } : params })?.catch(reject);
+      send({
+        jsonrpc: '2.0',
+        id,
+        method,
+        params: modern ? { ...params, _meta: { ...params?._meta, ..._meta } } : params,
+      })?.catch(reject);
     });
   function receive(json) {
     const { id, method, result, error } = JSON.parse(json);
@@ -88,7 +93,7 @@ export async function httpClient(url, token, { modern } = {}) {
     response.on('end', () => json && receive(json));
   }, modern);
   await handshake();
-  return { request, close: () => agent.destroy() };
+  return { request, session: common['mcp-session-id'], close: () => agent.destroy() };
 }
 
 /** The two-endpoint transport of 2024-11-05, which is what the peer serves. */

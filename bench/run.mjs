@@ -21,7 +21,7 @@ const isolated = [
 ];
 const { ELECTRON_OVERRIDE_DIST_PATH, DISPLAY, XAUTHORITY } = process.env;
 const PATH = `${dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin:/sbin`;
-const { status } = spawnSync('unshare', [process.getuid() === 0 ? '-n' : '-rn', ...isolated], {
+const { status } = spawnSync('unshare', [process.getuid() === 0 ? '-nm' : '-rnm', ...isolated], {
   stdio: 'inherit',
   env: { PATH, ELECTRON_OVERRIDE_DIST_PATH, DISPLAY, XAUTHORITY },
 });

@@ -12,6 +12,13 @@ export const benchServer = (startMs) => ({
   args: [join(import.meta.dirname, 'server.mjs'), String(startMs)],
 });
 
+const homes = [];
+const children = [];
+process.once('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+  for (const dir of homes) rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+});
+
 export function scratchHome(mcpServers) {
   const dir = mkdtempSync(join(tmpdir(), 'doforu-bench-'));
   const config = join(dir, '.doforu/mcp.json');
@@ -19,14 +26,17 @@ export function scratchHome(mcpServers) {
   const writeServers = (servers) => writeFileSync(config, JSON.stringify({ mcpServers: servers }, null, 2));
   mkdirSync(join(dir, '.doforu'));
   writeServers(mcpServers);
-  process.once('exit', () => rmSync(dir, { recursive: true, force: true }));
+  homes.push(dir);
   return {
     dir,
     config,
     env,
     writeServers,
     token: (name) => readFileSync(join(dir, `.doforu/mcp/${name}-token`), 'utf8'),
-    node: (args, stdio = 'ignore') => spawn(process.execPath, args, { cwd: dir, env, stdio }),
+    node(args, stdio = 'ignore') {
+      children.push(spawn(process.execPath, args, { cwd: dir, env, stdio }));
+      return children.at(-1);
+    },
   };
 }
 

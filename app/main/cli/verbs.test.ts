@@ -74,11 +74,11 @@ test("logs -f follows, and a server's text cannot drive the terminal", async () 
   await serve(home);
   const following = spawnCli(home, ['logs', 'one', '-f']);
   await following.printed(/connected/);
-  const hostile = JSON.stringify({ text: '\u001b]0;title\u0007\u001b[31mred\u001b[0m\b!' });
+  const hostile = JSON.stringify({ text: '\u001b]0;title\u0007\u001b[31mred\u001b[0m\b!\n' });
   await runCli(home, ['call', 'one', 'print', '-'], { input: hostile });
   await following.printed(/red!/);
   expect((await following.stop()).stdout).not.toContain('\u001b');
-  expect((await runCli(home, ['call', 'one', 'echo', hostile])).stdout).toBe('red!\n');
+  expect((await runCli(home, ['call', 'one', 'echo', hostile])).stdout).toBe('red!\n\n');
 });
 
 test('a file in the working directory runs only once it is approved', async () => {

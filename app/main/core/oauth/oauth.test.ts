@@ -62,7 +62,7 @@ test('an outage of the token endpoint keeps the sign-in, and a revoked one asks 
 
   state.access.clear();
   state.refresh.clear();
-  expect(await use('read')).toContain('The sign-in has expired');
+  await expect(use('read')).rejects.toThrow('The sign-in has expired');
   await expect.poll(summary).toMatchObject({ state: 'needs-input', problem: { code: 'sign-in-expired' } });
   await signIn();
   expect(await use('read')).toBe('read');
@@ -71,7 +71,7 @@ test('an outage of the token endpoint keeps the sign-in, and a revoked one asks 
 test('a missing scope fails that call alone, and the next sign-in adds it', async () => {
   const { signIn, use } = await start();
   await signIn();
-  expect(await use('write')).toContain('a permission that you have not granted: write');
+  await expect(use('write')).rejects.toThrow('a permission that you have not granted: write');
   expect(await use('read')).toBe('read');
   await signIn();
   expect(await use('write')).toBe('read write');
