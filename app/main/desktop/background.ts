@@ -11,11 +11,11 @@ import { attachOrOwn } from '../http/owner';
 import type { Actions } from './actions';
 import { appMenu, textMenu } from './app-menu';
 import { createDesktop } from './desktop';
-import { watchForFailures } from './failure-watch';
 import type { Flags } from './flags';
 import { followSnapshots, type Outlook } from './follow-snapshots';
 import type { MainWindow } from './main-window';
-import { notifyOfFailures } from './notifications';
+import { watchForNews } from './notices';
+import { notify } from './notifications';
 import { OwnerLink } from './owner-link';
 import { holdQuitFor } from './quit';
 import { appIcon } from './resources';
@@ -89,19 +89,18 @@ export function startBackground({ hidden, ...options }: Flags, window: MainWindo
 
   const showMenu = (): void =>
     Menu.setApplicationMenu(Menu.buildFromTemplate(appMenu(host.platform, strings, actions)));
-  const newlyBroken = watchForFailures();
+  const news = watchForNews();
 
   function onOutlook(next: Outlook): void {
     outlook = next;
     if (next.snapshot) {
-      const { preferences, servers } = next.snapshot;
+      const { preferences } = next.snapshot;
       const previous = strings;
       strings = stringsFor(preferences.language, desktop.locale);
       if (strings !== previous) showMenu();
       if (nativeTheme.themeSource !== preferences.theme) nativeTheme.themeSource = preferences.theme;
       desktop.updates?.setAutomatic(preferences.checkForUpdates);
-      const broken = newlyBroken(servers);
-      if (preferences.notifyOnFailure) notifyOfFailures(broken, strings, actions);
+      for (const notice of news(next.snapshot, strings, window.current?.isFocused() ?? false)) notify(notice, actions);
     }
     showTray();
   }

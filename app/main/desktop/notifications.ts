@@ -1,8 +1,7 @@
 import { Notification } from 'electron';
-import type { ServerSummary } from '../contract/commands/servers';
 import type { Actions } from './actions';
+import type { Notice } from './notices';
 import { appIcon } from './resources';
-import type { Strings } from './strings';
 
 // A notification that nothing refers to is collected, and its click goes with it.
 const open = new Set<Notification>();
@@ -11,17 +10,11 @@ const open = new Set<Notification>();
 const asText = (body: string): string =>
   process.platform === 'linux' ? body.replaceAll('<', '‹').replaceAll('>', '›') : body;
 
-export function notifyOfFailures(broken: ServerSummary[], strings: Strings, actions: Actions): void {
-  const [first] = broken;
-  if (!first || !Notification.isSupported()) return;
-  const alone = broken.length === 1;
-  const cause = first.problem ? strings.problem(first.problem) : strings.state[first.state];
-  const notification = new Notification({
-    title: alone ? strings.serverFailed(first.name) : strings.serversFailed(broken.length),
-    body: asText(alone ? cause : broken.map(({ name }) => name).join(', ')),
-    icon: process.platform === 'darwin' ? undefined : appIcon,
-  });
-  notification.on('click', () => actions.open({ page: 'servers', server: first.name, tab: 'overview' }));
+export function notify({ title, body, route }: Notice, actions: Actions): void {
+  if (!Notification.isSupported()) return;
+  const icon = process.platform === 'darwin' ? undefined : appIcon;
+  const notification = new Notification({ title, body: asText(body), icon });
+  notification.on('click', () => actions.open(route));
   notification.on('close', () => open.delete(notification));
   open.add(notification);
   notification.show();

@@ -8,7 +8,7 @@ import type { Strings } from './strings';
 export interface TrayView {
   strings: Strings;
   /** Absent until the first answer, and while there is a `failure`. */
-  snapshot?: Pick<Snapshot, 'servers' | 'config'>;
+  snapshot?: Pick<Snapshot, 'servers' | 'config' | 'gateway'>;
   /** Why the servers can be neither reached nor started. */
   failure?: Problem;
   startAtLogin: boolean;
@@ -48,7 +48,7 @@ export function summaryLine({ strings, snapshot, failure }: TrayView): string {
   return parts.join(' · ') || strings.noServers;
 }
 
-/** What needs the user: Doforu itself, then the file, then servers. Each opens the window where it is mended. */
+/** What needs the user: Doforu itself, the file, questions, then servers. Each opens the window where it is mended. */
 export function alerts({ strings, snapshot, failure }: TrayView, actions: Actions): Item[] {
   const general = (failure ? [failure] : (snapshot?.config.problems ?? [])).map((problem) => ({
     label: `⚠ ${plain(strings.problem(problem), 64)}`,
@@ -58,7 +58,11 @@ export function alerts({ strings, snapshot, failure }: TrayView, actions: Action
     label: `⚠ ${plain(name, 24)}: ${plain(problem ? strings.problem(problem) : strings.state[state], 48)}`,
     click: () => actions.open({ page: 'servers', server: name, tab: 'overview' }),
   }));
-  const all = [...general, ...servers];
+  const questions = (snapshot?.gateway.questions ?? []).map(({ server }) => ({
+    label: `⚠ ${plain(strings.serverAsks(server), 64)}`,
+    click: () => actions.open(),
+  }));
+  const all = [...general, ...questions, ...servers];
   if (all.length <= maxAlerts) return all;
   const rest = all.splice(maxAlerts - 1);
   return [...all, { label: strings.more(rest.length), click: () => actions.open({ page: 'servers' }) }];
