@@ -106,3 +106,10 @@ test('Mcp-Param headers are checked, except from the bridge', async () => {
   const forged = await send({ 'doforu-bridge': '1' }, { requestState: 'doforu:made-up' });
   expect(await forged.json()).toMatchObject({ error: { code: -32602 } });
 });
+
+test('a large result arrives whole, under the id of its request', async () => {
+  const { send } = await (await openGateway({ a: talkativeServer() })).rawSession();
+  const result = { content: [{ type: 'text', text: '"é"\n'.repeat(200_000) }] };
+  const response = await send({ ...call('mcp__a__give', { result }), id: 'größe' });
+  expect(await response.json()).toEqual({ jsonrpc: '2.0', id: 'größe', result });
+});

@@ -53,13 +53,13 @@ export class LegacyEndpoint {
   async post(session: Session, body: RpcMessage | RpcMessage[], response: ServerResponse): Promise<void> {
     this.#touch(session);
     const reply = new Reply(response);
-    const take = (incoming: RpcMessage): Promise<RpcMessage | undefined> | void =>
-      isRequest(incoming) ? session.respond(incoming, reply) : session.receive(incoming);
+    const take = (incoming: RpcMessage): Promise<RpcMessage | undefined> =>
+      isRequest(incoming) ? session.respond(incoming, reply) : Promise.resolve(void session.receive(incoming));
     response.on('close', () => {
       if (!response.writableEnded) session.abandon(reply);
     });
     if (!Array.isArray(body)) return reply.end(await take(body));
-    const answers = (await Promise.all(body.map(async (incoming) => take(incoming)))).filter(Boolean);
+    const answers = (await Promise.all(body.map(take))).filter((answer) => answer !== undefined);
     reply.end(answers.length > 0 ? answers : undefined);
   }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Problem } from '../../contract/problems';
-import type { Id } from './rpc';
+import { resultBytes } from '../result-bytes';
+import type { Id, RpcMessage } from './rpc';
 
 /** Past this much unread on one response, notifications are no longer queued for it. */
 const MAX_BACKLOG_BYTES = 4 * 2 ** 20;
@@ -45,6 +46,17 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   finish(response, body);
 }
 
+function sendAnswer(response: ServerResponse, answer: RpcMessage | RpcMessage[]): void {
+  const bytes = !Array.isArray(answer) && answer.result && resultBytes(answer.result);
+  if (!bytes) return sendJson(response, 200, answer);
+  const [head, tail] = ['{"result":', `,"jsonrpc":"2.0","id":${JSON.stringify(answer.id)}}`];
+  const length = head.length + bytes.length + Buffer.byteLength(tail);
+  response.writeHead(200, { 'content-type': 'application/json', 'content-length': length });
+  response.write(head);
+  response.write(bytes);
+  finish(response, tail);
+}
+
 export function sendRefusal(
   response: ServerResponse,
   status: number,
@@ -76,12 +88,12 @@ export class Reply {
   }
 
   /** Without an answer for notifications, and for a request that was cancelled. */
-  end(answer?: unknown): void {
+  end(answer?: RpcMessage | RpcMessage[]): void {
     const { response } = this;
     if (!this.isOpen) return;
     if (response.headersSent) finish(response, [answer ?? []].flat().map(event).join(''));
     else if (answer === undefined) response.writeHead(202).end();
-    else sendJson(response, 200, answer);
+    else sendAnswer(response, answer);
   }
 
   #write(text: string): boolean {

@@ -1,0 +1,20 @@
+import { isUtf8 } from 'node:buffer';
+
+const MIN_BYTES = 64 * 1024;
+const EDGE_BYTES = 128;
+const BEFORE_RESULT = /^\s*\{(?:\s*"(?:jsonrpc|id)"\s*:\s*(?:"2\.0"|\d+)\s*,)*\s*"result"\s*:/;
+const AFTER_RESULT = /(?<=\})(?:\s*,\s*"(?:jsonrpc|id)"\s*:\s*(?:"2\.0"|\d+))*\s*\}\s*$/;
+
+const known = new WeakMap<object, Buffer>();
+
+/** Remembers the bytes of a large result, so that it can be passed on without being serialised again. */
+export function keepResultBytes(message: object, bytes: Buffer): void {
+  if (bytes.length < MIN_BYTES || !('result' in message) || Object.keys(message).length !== 3) return;
+  const before = BEFORE_RESULT.exec(bytes.toString('latin1', 0, EDGE_BYTES));
+  const after = AFTER_RESULT.exec(bytes.toString('latin1', bytes.length - EDGE_BYTES));
+  if (!before || !after || !(message.result instanceof Object) || !isUtf8(bytes)) return;
+  known.set(message.result, bytes.subarray(before[0].length, -after[0].length));
+}
+
+/** Only the very object that was parsed has bytes, so a result that was changed on the way has none. */
+export const resultBytes = (result: object): Buffer | undefined => known.get(result);
