@@ -8,11 +8,12 @@ import { blankBom } from '../files/jsonc';
 import { MEGABYTE, readText } from '../files/text';
 import type { Env, Host } from '../host';
 import type { Secrets } from '../secrets';
+import { findCommand } from '../system/command';
 import { childEnvironment } from './child-environment';
 import { findCredentials } from './credentials';
 import type { Definition } from './definition';
 import { misspeltFields } from './entry';
-import { findProgram, resolveArgument, variable } from './paths';
+import { resolveArgument, variable } from './paths';
 import {
   allowsBare,
   expand,
@@ -136,7 +137,7 @@ function stdioLaunch(definition: Definition, entry: Entry, context: LaunchContex
   const env = childEnvironment(context.env, entry.env ?? {}, host.platform);
 
   const isBundled = command === 'node' && args[0]?.startsWith(join(backendDir, 'mcp-servers') + sep);
-  if (!isBundled || findProgram(command, cwd, env, host.platform))
+  if (!isBundled || findCommand(command, { cwd, env, platform: host.platform }))
     return { transport: 'stdio', command, args, cwd, env };
   const { runtime } = host;
   return {

@@ -6,7 +6,6 @@ import { changeEntry, type Plan } from '../config/edits';
 import { referencesOf } from '../config/variables';
 import { setSecret } from '../secrets/handlers';
 import { storeForServer } from '../secrets/plain-keys';
-import { serverHandlers } from '../servers/handlers';
 import type { Services } from '../services';
 import { entryEdits, type EditCode } from './edits';
 import { buildReport } from './report';
@@ -46,9 +45,9 @@ export function diagnosisHandlers(services: Services): HandlersOf<typeof diagnos
       return config.edit(changeEntry(name, fill));
     },
 
-    async report({ name }, options) {
-      const { entries } = await serverHandlers(services).readLogs({ name }, options);
-      return { text: buildReport(pool.get(name), entries, host) };
+    async report({ name }) {
+      const server = pool.get(name);
+      return { text: buildReport(server, (await server.journal.read()).entries, host) };
     },
   };
 }

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { isSecretName } from '../../contract/sensitive';
 import { variable } from '../config/paths';
+import { mayDownload } from '../servers/connect-stdio';
 import { edit, withStdioMode } from './edits';
 import { askValue, openForm, retry, search, type Cause } from './facts';
 import { notFound, type Local } from './program-causes';
 import { install, NODE, programName, PYTHON, runtimeOf } from './runtimes';
 
-const DOWNLOADERS = new Set(['npx', 'uvx', 'docker', 'bunx', 'pipx']);
 const DOWNLOAD_SECONDS = 300;
 
 /** A shim or `#!/usr/bin/env` did not find what it runs. Windows has a `python` that only points to its store. */
@@ -71,7 +71,8 @@ const downloadFailed: Cause<Local> = ({ output }) => {
 };
 
 /** An argument that is not on the disk, and that the server complained of by name. */
-const pathMissing: Cause<Local> = ({ output, launch: { args, cwd, command } }) => {
+const pathMissing: Cause<Local> = ({ output, launch }) => {
+  const { args, cwd } = launch;
   const complaints = search(
     output,
     /Cannot find module|can't open|no such file|does not exist|ENOENT|not found|cannot access|not accessible/i,
@@ -82,7 +83,7 @@ const pathMissing: Cause<Local> = ({ output, launch: { args, cwd, command } }) =
     if (!(isAbsolute(arg) || isScript || /^\.\.?[\\/]/.test(arg)) || existsSync(resolve(cwd, arg))) continue;
     const evidence = complaints?.evidence.filter((line) => line.includes(isAbsolute(arg) ? arg : basename(arg))) ?? [];
     if (evidence.length === 0) continue;
-    const code = isScript && !DOWNLOADERS.has(programName(command)) ? 'script-missing' : 'path-missing';
+    const code = isScript && !mayDownload(launch) ? 'script-missing' : 'path-missing';
     return { code, params: { path: resolve(cwd, arg) }, state: 'failed', evidence, fixes: [openForm, retry] };
   }
   return undefined;
@@ -166,12 +167,12 @@ const portInUse: Cause<Local> = ({ output, entry }) => {
   return found && { code: 'port-in-use', state: 'retrying', evidence: found.evidence, fixes };
 };
 
-export const slowDownload: Cause<Local> = ({ output, launch, downloading, timedOutAfterMs = 0 }) => {
+export const slowDownload: Cause<Local> = ({ output, launch, timedOutAfterMs = 0 }) => {
   const command = programName(launch.command);
   // `npx -y` downloads in silence.
   const busy =
     output.length === 0 || search(output, /will be installed|^npm warn|Downloading|Pulling|Unable to find image/i);
-  if (!busy || !(downloading || DOWNLOADERS.has(command))) return undefined;
+  if (!busy || !mayDownload(launch)) return undefined;
   const seconds = Math.max(DOWNLOAD_SECONDS, Math.ceil(timedOutAfterMs / 500));
   const params = { command, seconds: timedOutAfterMs / 1000 };
   return { code: 'download-slow', params, state: 'retrying', fixes: [edit('fix-wait-longer', { seconds }), retry] };

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import type { Fix } from '../../contract/problems';
 import { maskCommandLine } from '../../contract/sensitive';
 import type { Launch, StdioLaunch } from '../config/launch';
-import { findProgram } from '../config/paths';
+import { findCommand } from '../system/command';
 import { edit } from './edits';
 import { openForm, retry, type Cause, type Facts, type Finding } from './facts';
 import { install, programName, runtimeOf } from './runtimes';
@@ -22,8 +22,9 @@ const OTHER_SPELLINGS = new Map([
   ['python3', ['python', 'py']],
 ]);
 
+/** Executable or not. */
 const locate = (command: string, { launch, host }: Facts<Local>): string | undefined =>
-  findProgram(command, launch.cwd, launch.env, host.platform);
+  findCommand(command, { ...launch, platform: host.platform, isProgram: existsSync });
 
 /** The same program under its bare name, its other name, or where installers put it without telling the PATH. */
 function otherCommand(facts: Facts<Local>): Fix | undefined {
@@ -43,6 +44,13 @@ export function notFound(command: string, fixes: (Fix | undefined)[] = []): Find
   return { code: 'runtime-missing', params, state: 'failed', fixes: [...fixes, install(runtime), retry] };
 }
 
+function cannotRun(path: string, { launch }: Facts<Local>): Finding {
+  // An interpreter would not look for its script on the PATH.
+  const command = path === resolve(launch.cwd, launch.command) ? INTERPRETERS[extname(path)] : undefined;
+  const fixes = [command ? edit('fix-use-interpreter', { command }) : undefined, retry];
+  return { code: 'not-executable', params: { path }, state: 'failed', fixes };
+}
+
 const folderMissing: Cause<Local> = ({ launch: { cwd }, entry }) => {
   if (existsSync(cwd) && statSync(cwd).isDirectory()) return undefined;
   const fixes = [openForm, entry.cwd ? edit('fix-drop-cwd') : undefined];
@@ -51,7 +59,10 @@ const folderMissing: Cause<Local> = ({ launch: { cwd }, entry }) => {
 
 const commandMissing: Cause<Local> = (facts) => {
   const { command, args } = facts.launch;
-  if (locate(command, facts)) return undefined;
+  if (facts.exit || locate(command, facts)) return undefined;
+  // Windows starts only what PATHEXT lists, so a script there counts as not found.
+  if (INTERPRETERS[extname(command)] && existsSync(resolve(facts.launch.cwd, command)))
+    return cannotRun(resolve(facts.launch.cwd, command), facts);
   if (programName(command) === 'cmd' && /^\/c$/i.test(args[0] ?? '') && args[1]) {
     return notFound(command, [edit('fix-drop-cmd')]);
   }
@@ -64,11 +75,8 @@ const commandMissing: Cause<Local> = (facts) => {
 };
 
 const notExecutable: Cause<Local> = (facts) => {
-  if (!/\b(?:EACCES|ENOEXEC|EFTYPE)\b/.test(facts.errorText)) return undefined;
-  const path = locate(facts.launch.command, facts)!;
-  const command = /[\\/]/.test(facts.launch.command) ? INTERPRETERS[extname(path)] : undefined;
-  const fixes = [command ? edit('fix-use-interpreter', { command }) : undefined, retry];
-  return { code: 'not-executable', params: { path }, state: 'failed', fixes };
+  const path = locate(facts.launch.command, facts);
+  return path && /\b(?:EACCES|ENOEXEC|EFTYPE)\b/.test(facts.errorText) ? cannotRun(path, facts) : undefined;
 };
 
 /** Why a program did not start. The disk tells more than the error: ENOENT also stands for a missing `cwd`. */

@@ -1,0 +1,110 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createServer, type IncomingMessage } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { describe, expect, test } from 'vitest';
+import { runCli } from '../../../../test/support/cli';
+import { answerMcp, failing, freePort, listen } from '../../../../test/support/diagnosis';
+import { scratchHome } from '../../../../test/support/doforu';
+
+const once = { reconnect: { enabled: false } };
+
+/** An MCP server that turns a request away with the status that `refuse` gives. */
+async function guarded(refuse: (request: IncomingMessage) => number | false) {
+  const server = createServer((request, response) => {
+    const status = refuse(request);
+    if (status) response.writeHead(status, { 'content-type': 'text/html' }).end('<html></html>');
+    else answerMcp(request, response);
+  });
+  return `http://127.0.0.1:${await listen(server)}`;
+}
+
+describe.each(['http', 'sse'])('over %s', (transport) => {
+  const remote = (url: string, fields = {}, home = scratchHome()) => failing(home, { transport, url, ...once, ...fields });
+
+  test('nothing listens', async () => {
+    const port = await freePort();
+    const server = await remote(`http://127.0.0.1:${port}/mcp`);
+    expect(server.problem).toMatchObject({ code: 'connection-refused', params: { host: `127.0.0.1:${port}` } });
+    await listen(createServer(answerMcp), port);
+    await server.retry();
+  });
+
+  test('the name does not resolve', async () => {
+    // A label this long fails before any name server is asked.
+    const server = await remote(`http://${'x'.repeat(64)}.invalid/mcp`);
+    expect(server.problem.code).toBe('host-not-found');
+    await server.amend({ url: await guarded(() => false) });
+  });
+
+  test('the proxy is down', async () => {
+    const [home, port] = [scratchHome(), await freePort()];
+    home.env.http_proxy = `http://127.0.0.1:${port}`;
+    const server = await remote('http://mcp.invalid/mcp', {}, home);
+    expect(server.problem).toMatchObject({ code: 'proxy-unreachable', params: { host: `127.0.0.1:${port}` } });
+    await listen(createServer(answerMcp), port);
+    await server.retry();
+  });
+
+  test.each(['http', 'https'])('the proxy wants a password for %s', async (scheme) => {
+    const home = scratchHome();
+    const proxy = createServer((_, response) => response.writeHead(407).end());
+    proxy.on('connect', (_, socket) => socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n'));
+    home.env.all_proxy = `http://127.0.0.1:${await listen(proxy)}`;
+    const { problem } = await remote(`${scheme}://mcp.invalid/mcp`, {}, home);
+    expect(problem).toMatchObject({ code: 'proxy-refused', message: expect.stringContaining('407') });
+  });
+
+  test('the server does not speak HTTPS', async () => {
+    const server = await remote((await guarded(() => false)).replace('http', 'https'));
+    expect(server.problem.code).toBe('not-https');
+    await server.apply('fix-use-http');
+  });
+
+  test.each([
+    [200, '/?key=1', 'url-is-web-page'],
+    [404, '/sse?key=1', 'url-wrong-path'],
+  ])('%i at %s', async (status, path, code) => {
+    const origin = await guarded(({ url }) => url !== '/mcp?key=1' && status);
+    const server = await remote(origin + path);
+    expect(server.problem.code).toBe(code);
+    await server.apply('fix-use-mcp-path');
+  });
+
+  test.each([
+    [401, undefined, 'http-unauthorized'],
+    [401, 'Bearer ${ACME_TOKEN}', 'http-unauthorized'],
+    [401, 'Bearer YOUR_API_KEY', 'placeholder-left'],
+    [403, 'Bearer too-weak', 'http-forbidden'],
+  ])('%i with the header %s', async (status, Authorization, code) => {
+    const url = await guarded(({ url, headers }) => (url !== '/mcp' ? 404 : headers.authorization !== 'Bearer right' && status));
+    const server = await remote(`${url}/mcp`, { headers: { Authorization } });
+    expect(server.problem.code).toBe(code);
+    await server.supply('right');
+  });
+
+  test.each([
+    [429, 'http-rate-limited'],
+    [503, 'http-status'],
+  ])('%i passes', async (status, code) => {
+    let busy = true;
+    const server = await remote(await guarded(() => busy && status));
+    expect(server.problem).toMatchObject({ code, params: { status } });
+    busy = false;
+    await server.retry();
+  });
+});
+
+test.skipIf(!!spawnSync('openssl', ['version']).error)('a certificate is untrusted, and then for another name', async () => {
+  const home = scratchHome();
+  const request = 'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', request.split(' '), { cwd: home.dir, stdio: 'ignore' });
+  const port = await listen(createSecureServer({ key: home.read('key'), cert: home.read('cert') }, answerMcp));
+  home.writeServers({ s: { url: `https://127.0.0.1:${port}` }, named: { url: `https://localhost:${port}` } });
+
+  const doctor = async (env = {}) => {
+    const { servers } = JSON.parse((await runCli(home, ['doctor', '--json'], { env })).stdout);
+    return servers.map(({ state, problem }: any) => problem?.code ?? state);
+  };
+  expect(await doctor()).toEqual(['certificate-untrusted', 'certificate-untrusted']);
+  expect(await doctor({ NODE_EXTRA_CA_CERTS: home.path('cert') })).toEqual(['connected', 'certificate-wrong-host']);
+});
