@@ -72,6 +72,8 @@ export const answerMcp: RequestListener = (request, response) => {
       initialize: { result: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo } },
       'tools/list': { result: { tools: [] } },
     }[method as string] ?? { error: { code: -32601, message: 'Method not found' } };
-    return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
+    return response
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
   });
 };

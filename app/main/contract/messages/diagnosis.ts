@@ -13,7 +13,7 @@ export const diagnosisMessages = {
   'docker-not-running': 'Docker is not running. Start it.',
   'docker-denied': 'You are not allowed to use Docker. Add your user to the docker group, then log in again.',
   'key-required': 'The server asks for {{name}}.',
-  'placeholder-left': 'The entry still holds the placeholder {{text}}.',
+  'placeholder-left': 'The entry still holds a placeholder for {{name}}.',
   'download-slow':
     'There was no answer in {{seconds}} s. On a first start {{command}} downloads the server, which can take longer.',
   'download-failed': 'The server could not be downloaded. Check the network, the proxy and the package mirror.',

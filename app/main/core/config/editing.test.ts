@@ -19,13 +19,19 @@ const TEXT = `\uFEFF{
 async function setUp(text = TEXT) {
   const home = scratchHome();
   home.write(FILE, text);
-  const { call } = await openCore(home, { onDemand: true });
+  const { call, services } = await openCore(home, { onDemand: true });
   /** Saves as the form does. */
   async function save(name: string, fields: object, newName = name) {
     const { entry, version } = await call('readEntry', { name });
     return call('saveServer', { name: newName, entry: { ...entry, ...fields }, replace: { name, version } });
   }
-  return { call, save, read: () => home.read(FILE), write: (next: string) => home.write(FILE, next) };
+  return {
+    call,
+    save,
+    settings: services.settings,
+    read: () => home.read(FILE),
+    write: (next: string) => home.write(FILE, next),
+  };
 }
 
 describe('saving', () => {
@@ -103,12 +109,15 @@ describe('undo', () => {
     await expect(call('undoChange', change)).rejects.toThrow('no longer');
   });
 
-  test('takes back a rename after another change', async () => {
-    const { call, save, read } = await setUp();
+  test('takes back a rename after another change, and profiles follow', async () => {
+    const { call, save, read, settings } = await setUp();
+    settings.update({ profiles: [{ name: 'work', servers: [{ name: 'web' }] }] });
     const change = await save('web', {}, 'site');
+    expect(settings.current.profiles[0].servers).toEqual([{ name: 'site' }]);
     await save('db', { command: 'db2' });
     await call('undoChange', change);
     expect(read()).toBe(TEXT.replace('"db",', '"db2",'));
+    expect(settings.current.profiles[0].servers).toEqual([{ name: 'web' }]);
   });
 
   test('refuses when that entry has changed again', async () => {

@@ -21,6 +21,16 @@ export function configHandlers({ config, host, secrets, settings }: Services): H
     config.editable(name);
     return config.edit(changeEntry(name, change));
   }
+
+  const renames = new Map<string, { from: string; to: string }>();
+  /** Profiles know a server by its key. */
+  function renameInProfiles(from: string, to: string): void {
+    const profiles = structuredClone(settings.current.profiles);
+    const mentions = profiles.flatMap(({ servers }) => servers.filter(({ name }) => name === from));
+    for (const mention of mentions) mention.name = to;
+    if (mentions.length > 0) settings.update({ profiles });
+  }
+
   const backup = (id: string): string => readBackup(host.home, config.state.path, id);
 
   return {
@@ -44,12 +54,24 @@ export function configHandlers({ config, host, secrets, settings }: Services): H
       };
       const rename = replace && isNewName ? { from: replace.name, to: name } : undefined;
       const saved = moveSecrets ? await moveKeysToKeychain(name, entry, secrets) : entry;
-      return config.edit((entries) => (check(entries), new Map([[name, saved]])), { rename, dropInvalid: true });
+      const change = await config.edit((entries) => (check(entries), new Map([[name, saved]])), {
+        rename,
+        dropInvalid: true,
+      });
+      if (rename) {
+        renameInProfiles(rename.from, rename.to);
+        renames.set(change.changeId, rename);
+      }
+      return change;
     },
     removeServer: ({ name }) => editEntry(name, () => null),
     setEnabled: ({ name, enabled }) => editEntry(name, (entry) => ({ ...entry, disabled: enabled ? undefined : true })),
     setToolsEnabled: ({ name, tools, enabled }) => editEntry(name, (entry) => switchTools(entry, tools, enabled)),
-    undoChange: ({ changeId }) => config.undo(changeId),
+    async undoChange({ changeId }) {
+      await config.undo(changeId);
+      const rename = renames.get(changeId);
+      if (rename) renameInProfiles(rename.to, rename.from);
+    },
 
     async chooseSource({ source }) {
       settings.update({ chosenSource: source });

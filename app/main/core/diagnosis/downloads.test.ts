@@ -40,7 +40,10 @@ describe.skipIf(process.platform === 'win32')('through the real npx', () => {
   test('a package that does not exist', async () => {
     const home = scratchHome();
     const server = await failing(home, npx('@acme/misspelt', (await registry(home)).port));
-    expect(server).toMatchObject({ state: 'failed', problem: { code: 'package-missing', params: { name: '@acme/misspelt' } } });
+    expect(server).toMatchObject({
+      state: 'failed',
+      problem: { code: 'package-missing', params: { name: '@acme/misspelt' } },
+    });
     await server.amend({ args: ['-y', 'served'] });
   });
 

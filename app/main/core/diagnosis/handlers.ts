@@ -47,7 +47,7 @@ export function diagnosisHandlers(services: Services): HandlersOf<typeof diagnos
 
     async report({ name }) {
       const server = pool.get(name);
-      return { text: buildReport(server, (await server.journal.read()).entries, host) };
+      return { text: buildReport(server, (await server.journal.read(undefined)).entries, host) };
     },
   };
 }

@@ -49,7 +49,7 @@ function placeholderIn({ definition }: Failure, fields: Placeholder['field'][]):
   const found = findPlaceholders(definition.entry).find(({ field }) => fields.includes(field));
   if (!found) return undefined;
   const fixes = [askValue(found.name, found.secret), openForm];
-  return { code: 'placeholder-left', params: { text: found.text }, state: 'needs-input', fixes };
+  return { code: 'placeholder-left', params: { name: found.name }, state: 'needs-input', fixes };
 }
 
 function localCause(facts: Facts<Local>): Finding | undefined {

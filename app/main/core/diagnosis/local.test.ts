@@ -60,14 +60,18 @@ describe('a program that does not start', () => {
 
   posix('an entry written for Windows loses its cmd /c', async () => {
     const home = scratchHome();
-    await (await failing(home, { command: 'cmd', args: ['/c', node, fixture], env: { PATH: home.dir } })).apply('fix-drop-cmd');
+    await (
+      await failing(home, { command: 'cmd', args: ['/c', node, fixture], env: { PATH: home.dir } })
+    ).apply('fix-drop-cmd');
   });
 
   test('a whole command line is split, with a diff and an undo', async () => {
     const entry = { command: `MODE="a b" node "${fixture}" --tools`, args: ['2'] };
     const server = await failing(scratchHome(), entry);
     expect(server.problem.code).toBe('command-has-arguments');
-    expect((await server.call('previewFix', { name: 's', fix: 'fix-split-command' })).diff).toMatch(/^\+ +"command": "node"/m);
+    expect((await server.call('previewFix', { name: 's', fix: 'fix-split-command' })).diff).toMatch(
+      /^\+ +"command": "node"/m,
+    );
     const change = await server.apply('fix-split-command');
     expect(server.entry()).toEqual({ command: 'node', args: [fixture, '--tools', '2'], env: { MODE: 'a b' } });
     await expect(server.call('applyFix', { name: 's', fix: 'fix-split-command' })).rejects.toThrow('no longer applies');
@@ -108,13 +112,19 @@ describe('a program that does not start', () => {
 describe('a program that exits', () => {
   test('its script is missing', async () => {
     const server = await failing(scratchHome(), { command: node, args: ['dist/gone.js'] });
-    expect(server.problem).toMatchObject({ code: 'script-missing', evidence: [expect.stringContaining('Cannot find module')] });
+    expect(server.problem).toMatchObject({
+      code: 'script-missing',
+      evidence: [expect.stringContaining('Cannot find module')],
+    });
     await server.amend({ args: [fixture] });
   });
 
   test('a folder that it was given is missing', async () => {
     const home = scratchHome();
-    const server = await failing(home, script(home, `(await import('node:fs')).statSync(process.argv[2]);`, [home.path('notes')]));
+    const server = await failing(
+      home,
+      script(home, `(await import('node:fs')).statSync(process.argv[2]);`, [home.path('notes')]),
+    );
     expect(server.problem).toMatchObject({ code: 'path-missing', params: { path: home.path('notes') } });
     mkdirSync(home.path('notes'));
     await server.retry();
@@ -135,7 +145,8 @@ describe('a program that exits', () => {
     expect(fixes).toEqual(['fix-install', 'fix-retry']);
   });
 
-  const needsKey = (text: string) => `if (!process.env.ACME_API_KEY) { console.error(${JSON.stringify(text)}); process.exit(1); }`;
+  const needsKey = (text: string) =>
+    `if (!process.env.ACME_API_KEY) { console.error(${JSON.stringify(text)}); process.exit(1); }`;
   test.each([
     'Error: ACME_API_KEY environment variable is required',
     '\u001b[31mPlease set the ACME_API_KEY variable\u001b[0m',
@@ -143,7 +154,10 @@ describe('a program that exits', () => {
   ])('it asks for a key: %j', async (text) => {
     const home = scratchHome();
     const server = await failing(home, script(home, needsKey(text)));
-    expect(server).toMatchObject({ state: 'needs-input', problem: { fixes: [{ name: 'ACME_API_KEY', secret: true }] } });
+    expect(server).toMatchObject({
+      state: 'needs-input',
+      problem: { fixes: [{ name: 'ACME_API_KEY', secret: true }] },
+    });
     await server.supply('$ECRET\n');
     expect(JSON.parse(await server.ask('s', 'env')).ACME_API_KEY).toBe('$ECRET');
   });
@@ -160,7 +174,7 @@ describe('a program that exits', () => {
     const home = scratchHome();
     const entry = script(home, `if (process.env.TOKEN !== 'real') process.exit(2);`);
     const server = await failing(home, { ...entry, env: { TOKEN: '<YOUR_TOKEN>' } });
-    expect(server.problem).toMatchObject({ code: 'placeholder-left', params: { text: '<YOUR_TOKEN>' } });
+    expect(server.problem).toMatchObject({ code: 'placeholder-left', params: { name: 'TOKEN' } });
     await server.supply('real');
   });
 
@@ -182,7 +196,10 @@ describe('a program that exits', () => {
 
   test('again and again: a crash loop', async () => {
     const home = scratchHome();
-    const server = await failing(home, fixtureServer(['--crash-after', '30'], { reconnect: { initialDelayMs: 1, maxAttempts: 2 } }));
+    const server = await failing(
+      home,
+      fixtureServer(['--crash-after', '30'], { reconnect: { initialDelayMs: 1, maxAttempts: 2 } }),
+    );
     await server.reach('s', 'failed');
     expect(server.summary('s').problem).toMatchObject({ code: 'crash-loop', params: { count: 3 } });
   });
@@ -220,7 +237,11 @@ describe('a program that does not answer', () => {
 test('a report holds the facts and no secret', async () => {
   const home = scratchHome();
   const env = { API_KEY: 'planted-1', PLAIN: 'planted-2', NAMED: '${HOME}' };
-  const entry = fixtureServer(['--stderr', `bad planted-1 in ${home.dir}`, '--exit', '4', '--token', 'planted-3'], { env, note: 'planted-4', ...once });
+  const entry = fixtureServer(['--stderr', `bad planted-1 in ${home.dir}`, '--exit', '4', '--token', 'planted-3'], {
+    env,
+    note: 'planted-4',
+    ...once,
+  });
   const { text } = await (await failing(home, entry)).call('report', { name: 's' });
   expect(text).toMatch(/status 4\. \(server-exited\).*"NAMED": "\$\{HOME\}".*stderr bad \S+ in ~/s);
   expect(text).not.toContain('planted');

@@ -22,9 +22,11 @@ const OTHER_SPELLINGS = new Map([
   ['python3', ['python', 'py']],
 ]);
 
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
 /** Executable or not. */
 const locate = (command: string, { launch, host }: Facts<Local>): string | undefined =>
-  findCommand(command, { ...launch, platform: host.platform, isProgram: existsSync });
+  findCommand(command, { ...launch, platform: host.platform, isProgram: isFile });
 
 /** The same program under its bare name, its other name, or where installers put it without telling the PATH. */
 function otherCommand(facts: Facts<Local>): Fix | undefined {
@@ -61,7 +63,7 @@ const commandMissing: Cause<Local> = (facts) => {
   const { command, args } = facts.launch;
   if (facts.exit || locate(command, facts)) return undefined;
   // Windows starts only what PATHEXT lists, so a script there counts as not found.
-  if (INTERPRETERS[extname(command)] && existsSync(resolve(facts.launch.cwd, command)))
+  if (INTERPRETERS[extname(command)] && isFile(resolve(facts.launch.cwd, command)))
     return cannotRun(resolve(facts.launch.cwd, command), facts);
   if (programName(command) === 'cmd' && /^\/c$/i.test(args[0] ?? '') && args[1]) {
     return notFound(command, [edit('fix-drop-cmd')]);

@@ -19,7 +19,8 @@ async function guarded(refuse: (request: IncomingMessage) => number | false) {
 }
 
 describe.each(['http', 'sse'])('over %s', (transport) => {
-  const remote = (url: string, fields = {}, home = scratchHome()) => failing(home, { transport, url, ...once, ...fields });
+  const remote = (url: string, fields = {}, home = scratchHome()) =>
+    failing(home, { transport, url, ...once, ...fields });
 
   test('nothing listens', async () => {
     const port = await freePort();
@@ -31,7 +32,7 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
 
   test('the name does not resolve', async () => {
     // A label this long fails before any name server is asked.
-    const server = await remote(`http://${'x'.repeat(64)}.invalid/mcp`);
+    const server = await remote(`http://${'a'.repeat(64)}.invalid/mcp`);
     expect(server.problem.code).toBe('host-not-found');
     await server.amend({ url: await guarded(() => false) });
   });
@@ -76,7 +77,9 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
     [401, 'Bearer YOUR_API_KEY', 'placeholder-left'],
     [403, 'Bearer too-weak', 'http-forbidden'],
   ])('%i with the header %s', async (status, Authorization, code) => {
-    const url = await guarded(({ url, headers }) => (url !== '/mcp' ? 404 : headers.authorization !== 'Bearer right' && status));
+    const url = await guarded(({ url, headers }) =>
+      url !== '/mcp' ? 404 : headers.authorization !== 'Bearer right' && status,
+    );
     const server = await remote(`${url}/mcp`, { headers: { Authorization } });
     expect(server.problem.code).toBe(code);
     await server.supply('right');
@@ -94,17 +97,21 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
   });
 });
 
-test.skipIf(!!spawnSync('openssl', ['version']).error)('a certificate is untrusted, and then for another name', async () => {
-  const home = scratchHome();
-  const request = 'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  execFileSync('openssl', request.split(' '), { cwd: home.dir, stdio: 'ignore' });
-  const port = await listen(createSecureServer({ key: home.read('key'), cert: home.read('cert') }, answerMcp));
-  home.writeServers({ s: { url: `https://127.0.0.1:${port}` }, named: { url: `https://localhost:${port}` } });
+test.skipIf(!!spawnSync('openssl', ['version']).error)(
+  'a certificate is untrusted, and then for another name',
+  async () => {
+    const home = scratchHome();
+    const request =
+      'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+    execFileSync('openssl', request.split(' '), { cwd: home.dir, stdio: 'ignore' });
+    const port = await listen(createSecureServer({ key: home.read('key'), cert: home.read('cert') }, answerMcp));
+    home.writeServers({ s: { url: `https://127.0.0.1:${port}` }, named: { url: `https://localhost:${port}` } });
 
-  const doctor = async (env = {}) => {
-    const { servers } = JSON.parse((await runCli(home, ['doctor', '--json'], { env })).stdout);
-    return servers.map(({ state, problem }: any) => problem?.code ?? state);
-  };
-  expect(await doctor()).toEqual(['certificate-untrusted', 'certificate-untrusted']);
-  expect(await doctor({ NODE_EXTRA_CA_CERTS: home.path('cert') })).toEqual(['connected', 'certificate-wrong-host']);
-});
+    const doctor = async (env = {}) => {
+      const { servers } = JSON.parse((await runCli(home, ['doctor', '--json'], { env })).stdout);
+      return servers.map(({ state, problem }: any) => problem?.code ?? state);
+    };
+    expect(await doctor()).toEqual(['certificate-untrusted', 'certificate-untrusted']);
+    expect(await doctor({ NODE_EXTRA_CA_CERTS: home.path('cert') })).toEqual(['connected', 'certificate-wrong-host']);
+  },
+);

@@ -6,6 +6,8 @@ import { isReservedName, type Secrets } from './index';
 
 /** Shorter values, such as `true` or `none`, are settings under a suggestive name. */
 const MIN_KEY_LENGTH = 6;
+/** A key in base64 may start with a slash, but has no extension. */
+const PATH = /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/.*\.\w+$/;
 
 /** The keys that an entry holds as plain text. References, placeholders and paths are none. */
 export function findPlainKeys(entry: Entry): Credential[] {
@@ -13,7 +15,7 @@ export function findPlainKeys(entry: Entry): Credential[] {
   return findCredentials(entry).filter(
     ({ value, field }) =>
       value.length >= MIN_KEY_LENGTH &&
-      !/^(?:~|\.{1,2})[\\/]/.test(value) &&
+      !PATH.test(value) &&
       referencesIn(value, field).length === 0 &&
       !placeholders.some((text) => value.includes(text)),
   );

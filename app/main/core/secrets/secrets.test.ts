@@ -10,7 +10,8 @@ import type { Home } from '../../../../test/support/home';
 import { findPlainKeys, placeOf } from './plain-keys';
 
 const isLinux = process.platform === 'linux';
-const hasKeyring = isLinux && ['dbus-run-session', 'gnome-keyring-daemon'].every((name) => !spawnSync(name, ['--version']).error);
+const hasKeyring =
+  isLinux && ['dbus-run-session', 'gnome-keyring-daemon'].every((name) => !spawnSync(name, ['--version']).error);
 
 /** Gives the home a session bus of its own, with an unlocked GNOME Keyring on it. */
 async function startKeyring(home: Home) {
@@ -31,7 +32,13 @@ async function startOwner(home: Home) {
   const { origin, apiToken } = await serve(home);
   return async (command: string, input = {}): Promise<any> => {
     const headers = { authorization: `Bearer ${apiToken}`, 'content-type': 'application/json' };
-    return (await fetch(`${origin}/api/mcp/${command}`, { method: 'POST', headers, body: JSON.stringify(input) })).json();
+    const response = await fetch(`${origin}/api/mcp/${command}`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(input),
+    });
+    const { value, problem }: any = await response.json();
+    return problem ?? value;
   };
 }
 
@@ -45,7 +52,9 @@ describe.skipIf(!hasKeyring)('with a real Secret Service', () => {
     const home = scratchHome({ s: fixtureServer([], { env: { VALUE: '${secret:my.key}' } }) });
     await startKeyring(home);
     const api = await startOwner(home);
-    expect((await api('doctor')).servers).toMatchObject([{ state: 'needs-input', problem: { code: 'missing-secret' } }]);
+    expect((await api('doctor')).servers).toMatchObject([
+      { state: 'needs-input', problem: { code: 'missing-secret' } },
+    ]);
 
     expect(await runCli(home, ['secret', 'set', 'my.key'], { input: 'planted-välue\n' })).toMatchObject({ code: 0 });
     expect((await runCli(home, ['call', 's', 'env'])).stdout).toContain('"VALUE":"planted-välue"');
@@ -90,7 +99,9 @@ test.skipIf(!isLinux)('with no keychain it says so, and stores nothing elsewhere
     stderr: expect.stringContaining('There is no keychain'),
   });
   const entry = { command: 'x', env: { API_KEY: 'planted' } };
-  expect(JSON.stringify(await api('saveServer', { name: 'new', entry, moveSecrets: true }))).toContain('keychain-no-service');
+  expect(JSON.stringify(await api('saveServer', { name: 'new', entry, moveSecrets: true }))).toContain(
+    'keychain-no-service',
+  );
   expect((await api('doctor')).servers).toMatchObject([{ problem: { code: 'keychain-no-service' } }]);
   expect(filesWith(home, 'planted')).toEqual([]);
 });
@@ -102,7 +113,20 @@ test('a value given as an argument is refused and not repeated', async () => {
 });
 
 test('references, placeholders, paths and settings are no plain keys', () => {
-  const env = { A_KEY: 'real-value', B_KEY: '${B}', C_KEY: '<YOUR_KEY>', SSH_KEY: '~/.ssh/id', AUTH: 'true', MODE: 'verbose' };
-  const entry = { args: ['--api-key=real-value'], env, url: 'https://h/?token=real-value', headers: { Authorization: 'Bearer real-value' } };
+  const env = {
+    A_KEY: 'real-value',
+    B_KEY: '${B}',
+    C_KEY: '<YOUR_KEY>',
+    SSH_KEY: '~/.ssh/id',
+    CREDENTIALS: '/etc/account.json',
+    AUTH: 'true',
+    MODE: 'verbose',
+  };
+  const entry = {
+    args: ['--api-key=real-value'],
+    env,
+    url: 'https://h/?token=real-value',
+    headers: { Authorization: 'Bearer real-value' },
+  };
   expect(findPlainKeys(entry).map(placeOf)).toEqual(['url', 'args.0', 'env.A_KEY', 'headers.Authorization']);
 });
