@@ -153,8 +153,8 @@ export async function traffic({ random, pick }, seconds) {
     `${tally.unanswered} calls unanswered, ${tally.foreign} with another's answer`,
   );
   check(
-    ![...tally.errors.keys()].some((kind) => /^HTTP|ECONN|socket hang up/.test(kind)),
-    'every error came as a sentence',
+    [...tally.errors.keys()].every((kind) => kind.startsWith('Doforu ') && !kind.includes('fetch failed')),
+    'every error was explained',
   );
   check(runs.every((count) => count <= 1) && succeeded.every((number) => runs[number] === 1), 'no call ran twice');
   const slowest = Math.max(...recoveries);

@@ -7,7 +7,8 @@ import { createPool, type Pool, type PoolOptions } from './servers';
 import { SettingsStore } from './settings';
 import { createEnvironment, type Environment } from './system/environment';
 
-export type EngineOptions = Pick<PoolOptions, 'onDemand' | 'ephemeral'> & Pick<GatewayOptions, 'allowTool'>;
+export type EngineOptions = Partial<Pick<PoolOptions, 'onDemand' | 'ephemeral' | 'environment'>> &
+  Pick<GatewayOptions, 'allowTool'>;
 
 /** Servers behind a gateway. It takes definitions and never a file, so a scoped run is an engine of its own. */
 export interface Engine {
@@ -23,10 +24,12 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export function createEngine(host: Host, { allowTool, ...poolOptions }: EngineOptions = {}): Engine {
+export function createEngine(
+  host: Host,
+  { allowTool, environment = createEnvironment(host), ...poolOptions }: EngineOptions = {},
+): Engine {
   const revision = new Revision();
   const settings = new SettingsStore(host.home);
-  const environment = createEnvironment(host);
   const secrets = createSecrets(host);
   const signIns = new SignIns(host, secrets);
   const unattended = poolOptions.ephemeral || poolOptions.onDemand;

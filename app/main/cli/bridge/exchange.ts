@@ -1,6 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import type { OwnerLink } from '../../http/link';
-import { onLines } from './lines';
+import { holdUntilDrained, onLines } from './lines';
 
 /** As much of a JSON-RPC message as the bridge looks at. */
 export interface RpcMessage {
@@ -60,11 +60,7 @@ export function exchange(link: OwnerLink, { method, path, headers, body, signal,
           if (line.length > DATA.length && DATA.equals(line.subarray(0, DATA.length))) {
             on.onMessage(line.subarray(DATA.length), true);
           }
-          // A client that stops reading must hold the gateway back, and not fill our memory.
-          if (process.stdout.writableNeedDrain && !response.isPaused()) {
-            response.pause();
-            process.stdout.once('drain', () => response.resume());
-          }
+          if (process.stdout.writableNeedDrain) holdUntilDrained(response);
         });
         response.on('end', resolve);
         return;

@@ -12,3 +12,10 @@ export function onLines(stream: Readable, onLine: (line: Buffer) => void): void 
     if (start < chunk.length) parts.push(chunk.subarray(start));
   });
 }
+
+/** A client that stops reading must hold back what feeds it, and not fill our memory. */
+export function holdUntilDrained(source: Readable): void {
+  if (source.isPaused()) return;
+  source.pause();
+  process.stdout.setMaxListeners(0).once('drain', () => source.resume());
+}

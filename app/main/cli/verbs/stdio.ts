@@ -5,7 +5,7 @@ import type { Host } from '../../core/host';
 import { processHost, rendererDir } from '../../core/system/process-host';
 import { OwnerLink } from '../../http/link';
 import { Bridge } from '../bridge';
-import { onLines } from '../bridge/lines';
+import { holdUntilDrained, onLines } from '../bridge/lines';
 import { homeOwner, type OwnerSource } from '../bridge/owner';
 import { clientFolder } from '../client-folder';
 import { runsFile } from '../session';
@@ -19,6 +19,9 @@ interface StdioOptions extends VerbOptions {
   hide?: string[];
   only?: string[];
 }
+
+/** A client that leaves this much unread is not listened to until it has caught up. */
+const UNREAD_LIMIT = 16 * 2 ** 20;
 
 const collect = (value: string, values: string[] = []): string[] => [...values, value];
 
@@ -63,7 +66,10 @@ async function runBridge(options: StdioOptions): Promise<void> {
     ...(folder && { 'doforu-folder': encodeURIComponent(folder) }),
   });
   bridge.warmUp();
-  onLines(process.stdin, (line) => bridge.receive(line));
+  onLines(process.stdin, (line) => {
+    bridge.receive(line);
+    if (process.stdout.writableLength > UNREAD_LIMIT) holdUntilDrained(process.stdin);
+  });
 
   const inputEnded = await new Promise<boolean>((resolve) => {
     process.stdin.once('end', () => resolve(true)).once('error', () => resolve(false));
