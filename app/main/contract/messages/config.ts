@@ -14,6 +14,7 @@ export const configMessages = {
   'json-comma-missing': '{{path}} is not valid JSON: a comma is missing before line {{line}}, column {{column}}.',
   'json-backslash':
     '{{path}} is not valid JSON: the text at line {{line}}, column {{column}} has a single backslash. Write each \\ as \\\\, or use /.',
+  'json-fence': '{{path}} is not valid JSON: line {{line}} has the ``` of a Markdown code block. Delete it.',
   'json-quotes': '{{path}} is not valid JSON: line {{line}}, column {{column}} needs a straight double quote (").',
   'json-invisible-character':
     '{{path}} is not valid JSON: line {{line}}, column {{column}} has an invisible character, such as a no-break space. Delete it.',
@@ -56,8 +57,8 @@ export const configMessages = {
   'field-needs-text': '"{{field}}" must be text in quotes.',
   'field-needs-list': '"{{field}}" must be a list, such as ["one", "two"].',
   'field-needs-object': '"{{field}}" must be an object, such as { "name": "value" }.',
-  'field-needs-boolean': '"{{field}}" must be true or false, without quotes.',
-  'field-needs-number': '"{{field}}" must be a whole number from 1 to 2147483647, without quotes.',
+  'field-needs-boolean': '"{{field}}" must be true or false.',
+  'field-needs-number': '"{{field}}" must be a whole number from 1 to 2147483647.',
   'field-needs-choice': '"{{field}}" must be one of: {{choices}}.',
   'field-misspelt': '"{{field}}" is not read. Doforu calls it "{{known}}".',
   'entry-changed': '"{{name}}" has changed in the file since it was opened here. Open it again.',

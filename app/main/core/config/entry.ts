@@ -46,8 +46,20 @@ const asText = (value: unknown): unknown =>
   typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
 const asTransport = (value: unknown): unknown => TRANSPORT_SPELLINGS.get(value as string) ?? value;
 
+/** Reads `"5000"` and `"true"` in the fields that take a number or a boolean. */
+function unquote(values: JsonObject, shape: Record<string, z.ZodOptional<z.ZodType>>): JsonObject {
+  const read = (key: string, value: unknown): unknown => {
+    const type = Object.hasOwn(shape, key) && typeof value === 'string' ? shape[key]!.unwrap().type : undefined;
+    if (type === 'number' && /^\d+$/.test(value as string)) return Number(value);
+    return type === 'boolean' && (value === 'true' || value === 'false') ? value === 'true' : value;
+  };
+  const pairs = Object.entries(values).filter(([, value]) => value !== null);
+  return Object.fromEntries(pairs.map(([key, value]) => [key, read(key, value)]));
+}
+
 function foldSpellings({ type, ...raw }: JsonObject): JsonObject {
-  const plain = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
+  const plain = unquote(raw, entrySchema.shape);
+  if (isObject(plain.reconnect)) plain.reconnect = unquote(plain.reconnect, entrySchema.shape.reconnect.unwrap().shape);
   if (plain.transport ?? type) plain.transport = asTransport(plain.transport ?? type);
   if (Array.isArray(plain.args)) plain.args = plain.args.map(asText);
   for (const field of ['env', 'headers']) {

@@ -6,7 +6,7 @@ import { openCore, scratchHome } from '../../../../test/support/doforu';
 import { cliPath } from '../../../../test/support/home';
 
 const FILE = '.doforu/mcp.json';
-const posix = test.skipIf(process.platform === 'win32');
+const onWindows = process.platform === 'win32';
 
 test('edits made at once by several processes lose nothing', async () => {
   const names = ['a', 'b', 'c'];
@@ -23,7 +23,7 @@ test('edits made at once by several processes lose nothing', async () => {
   expect(names.map((name) => mcpServers[name].disabled)).toEqual([true, true, true]);
 });
 
-posix('a writer killed in the middle leaves a whole file and no lock', async () => {
+test.skipIf(onWindows)('a writer killed in the middle leaves a whole file and no lock', async () => {
   const home = scratchHome({ a: { command: 'a', note: 'x'.repeat(2_000_000) } });
   const writer = spawnCli(home, ['disable', 'a']);
   const watcher = watch(home.path('.doforu'), (_, name) => name?.endsWith('-tmp') && writer.child.kill('SIGKILL'));
@@ -37,7 +37,7 @@ posix('a writer killed in the middle leaves a whole file and no lock', async () 
   expect(readdirSync(home.path('.doforu/mcp/locks'))).toEqual([]);
 });
 
-posix('a write that runs out of room says so and leaves the file as it was', async () => {
+test.skipIf(onWindows)('a write that runs out of room says so and leaves the file as it was', async () => {
   const home = scratchHome({ a: { command: 'a', note: 'x'.repeat(100_000) } });
   const before = home.read(FILE);
   const script = ['-c', 'ulimit -f 32; exec "$@"', 'sh', process.execPath, cliPath, 'disable', 'a'];

@@ -39,7 +39,19 @@ function generate() {
   const texts = z.record(z.string(), text.nullable());
   const transport = z.enum([...TRANSPORT_SPELLINGS.keys()]);
   const shape = { ...entrySchema.shape, transport, type: transport, args: z.array(text), env: texts, headers: texts };
-  const fields = Object.entries(shape).map(([name, field]) => [name, field.nullish().describe(descriptions[name])]);
+  const quoted = { number: z.string().regex(/^\d+$/), boolean: z.enum(['true', 'false']) };
+  const widen = (field: any): z.ZodType => {
+    const inner = field.type === 'optional' ? field.unwrap() : field;
+    if (inner.type in quoted) return inner.or(quoted[inner.type]);
+    if (inner.type !== 'object') return inner;
+    return z.looseObject(
+      Object.fromEntries(Object.entries(inner.shape).map(([name, one]) => [name, widen(one).optional()])),
+    );
+  };
+  const fields = Object.entries(shape).map(([name, field]) => [
+    name,
+    widen(field).nullish().describe(descriptions[name]),
+  ]);
   const server = z.looseObject(Object.fromEntries(fields)).meta({ id: 'server' });
   const servers = z.record(z.string(), server);
   const file = z.union([
@@ -59,6 +71,8 @@ test('the shipped schema is current (UPDATE_SCHEMA=1 rewrites it)', () => {
 test.each([
   [{ command: 'x', args: ['--port', 80], env: { N: 5, ON: true, GONE: null }, autoApprove: [] }, true],
   [{ type: 'streamable-http', url: 'https://example.com', headers: { A: 'b' }, cwd: null }, true],
+  [{ command: 'x', timeout: '5000', disabled: 'false', reconnect: { maxAttempts: '3' } }, true],
+  [{ command: 'x', timeout: '5s' }, false],
   [{ command: 'x', args: 'one two' }, false],
   [{ command: 'x', timeout: 0 }, false],
   [{ transport: 'websocket', url: 'ws://example.com' }, false],

@@ -132,7 +132,7 @@ function stdioLaunch(definition: Definition, entry: Entry, context: LaunchContex
 
   const backendDir = backendDirOf(context);
   const cwd = entry.cwd ? resolve(definition.baseDir, entry.cwd) : (workspace ?? definition.baseDir);
-  const command = entry.command!;
+  const command = entry.command!.trim();
   const args = (entry.args ?? []).map((arg) => resolveArgument(arg, backendDir, cwd));
   const env = childEnvironment(context.env, entry.env ?? {}, host.platform);
 

@@ -139,6 +139,18 @@ describe('entries', () => {
     ]);
   });
 
+  test('may have numbers and booleans in quotes', async () => {
+    const { config } = await openText({
+      a: { command: '7', timeout: '5000', disabled: 'false', reconnect: { enabled: 'true' } },
+    });
+    expect(config.definitions[0].entry).toEqual({
+      command: '7',
+      timeout: 5000,
+      disabled: false,
+      reconnect: { enabled: true },
+    });
+  });
+
   test.each([
     ['', [], []],
     ['{ "$schema": "s", "a": { "command": "x" } }', ['a'], []],

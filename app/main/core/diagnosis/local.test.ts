@@ -12,7 +12,7 @@ const node = process.execPath;
 const fixture = fixturePath('server.mjs');
 const SERVE = `await import(${JSON.stringify(pathToFileURL(fixture).href)});`;
 const once = { reconnect: { enabled: false } };
-const posix = test.skipIf(process.platform === 'win32');
+const onWindows = process.platform === 'win32';
 
 /** A server that runs `code` first. */
 const script = (home: Home, code: string, args: string[] = []) => ({
@@ -27,7 +27,7 @@ function program(home: Home, path: string, text = `#!/bin/sh\nexec "${node}" "${
 }
 
 describe('a program that does not start', () => {
-  posix.each([
+  test.skipIf(onWindows).each([
     ['npx', 'Node.js'],
     ['uvx', 'uv'],
     ['docker', 'Docker'],
@@ -41,14 +41,14 @@ describe('a program that does not start', () => {
     await server.retry();
   });
 
-  posix('a launcher whose own runtime is missing names that runtime', async () => {
+  test.skipIf(onWindows)('a launcher whose own runtime is missing names that runtime', async () => {
     const home = scratchHome();
     const command = program(home, 'launcher', '#!/usr/bin/env node\n');
     const { problem } = await failing(home, { command, env: { PATH: home.path('bin') } });
     expect(problem).toMatchObject({ code: 'runtime-missing', params: { runtime: 'Node.js' } });
   });
 
-  posix.each([
+  test.skipIf(onWindows).each([
     ['python', 'bin/python3'],
     ['uvx', '.local/bin/uvx'],
     ['/gone/v18/bin/npx', 'bin/npx'],
@@ -58,7 +58,7 @@ describe('a program that does not start', () => {
     await (await failing(home, { command, env: { PATH: home.path('bin') } })).apply('fix-use-command');
   });
 
-  posix('an entry written for Windows loses its cmd /c', async () => {
+  test.skipIf(onWindows)('an entry written for Windows loses its cmd /c', async () => {
     const home = scratchHome();
     await (
       await failing(home, { command: 'cmd', args: ['/c', node, fixture], env: { PATH: home.dir } })
@@ -79,7 +79,7 @@ describe('a program that does not start', () => {
     expect(server.entry()).toEqual(entry);
   });
 
-  posix('a path with a space is never split', async () => {
+  test.skipIf(onWindows)('a path with a space is never split', async () => {
     const home = scratchHome();
     mkdirSync(home.path('My'));
     const server = await failing(home, { command: home.path('My App/server') });

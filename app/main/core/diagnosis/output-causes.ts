@@ -19,7 +19,7 @@ const innerCommandMissing: Cause<Local> = ({ output, exit }) => {
   if (
     !found ||
     ![127, 9009, 1].includes(exit?.code ?? 0) ||
-    (exit?.code === 1 && /not found$/.test(found.evidence[0]!))
+    (exit?.code === 1 && found.evidence[0]!.endsWith('not found'))
   ) {
     return undefined;
   }

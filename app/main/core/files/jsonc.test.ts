@@ -43,6 +43,7 @@ describe('reading', () => {
     ['{\n\u00a0"a": 1 }', 'json-invisible-character', 2, 1],
     ['{ "a": "hunter2\n}', 'json-string-open', 1, 8],
     ['{ "a": {\n}', 'json-ends-early', 2, 2],
+    ['```json\n{}\n```', 'json-fence', 1, 1],
     ['{ "a": hunter2 }', 'json-syntax', 1, 8],
   ])('%j is %s', (text, code, line, column) => {
     const problem = problemOf(text);
@@ -132,7 +133,9 @@ describe('any layout', () => {
 
   test('splitting and joining changes nothing', () => {
     fc.assert(
-      fc.property(layout, (text) => void expect(joinContainer(splitContainer(text))).toBe(text)),
+      fc.property(layout, (text) => {
+        expect(joinContainer(splitContainer(text))).toBe(text);
+      }),
       runs,
     );
   });

@@ -15,6 +15,7 @@ const TEXT_HOLDERS = new Set(['env', 'environment', 'args', 'headers']);
 function syntaxCode(error: string, text: string, offset: number): MessageCode {
   const found = text[offset] ?? '';
   if (error === 'InvalidEscapeCharacter' || error === 'InvalidUnicode') return 'json-backslash';
+  if (text.startsWith('```', offset)) return 'json-fence';
   if (/[“”‘’']/.test(found)) return 'json-quotes';
   if (/[^\S \t\r\n]|\p{Cf}|\0/u.test(found)) return 'json-invisible-character';
   if (error === 'CommaExpected') return 'json-comma-missing';

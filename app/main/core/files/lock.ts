@@ -48,7 +48,9 @@ export function withFileLock<Result>(home: string, path: string, work: () => Pro
       rmSync(held, { force: true });
     }
   });
-  const ended = (): void => void (queues.get(path) === last && queues.delete(path));
+  const ended = (): void => {
+    if (queues.get(path) === last) queues.delete(path);
+  };
   const last = turn.then(ended, ended);
   queues.set(path, last);
   return turn;

@@ -15,12 +15,12 @@ import { listBackups, readBackup } from './backups';
 import { MEGABYTE } from './text';
 import { updateFile } from './write';
 
-const posix = test.skipIf(process.platform === 'win32');
+const onWindows = process.platform === 'win32';
 const update = (home: Home, name: string, change: (text?: string) => string) =>
   updateFile({ home: home.dir, path: home.path(name), limitBytes: MEGABYTE }, change);
 const modeOf = (path: string) => statSync(path).mode & 0o777;
 
-posix('writes through a link, keeps the mode and leaves a private backup', async () => {
+test.skipIf(onWindows)('writes through a link, keeps the mode and leaves a private backup', async () => {
   const home = scratchHome();
   chmodSync(home.write('dotfiles/real', 'old'), 0o664);
   symlinkSync('dotfiles/real', home.path('link'));
@@ -34,7 +34,7 @@ posix('writes through a link, keeps the mode and leaves a private backup', async
   expect(modeOf(home.path('.doforu/mcp'))).toBe(0o700);
 });
 
-posix('a new file is private, even behind a link that leads nowhere yet', async () => {
+test.skipIf(onWindows)('a new file is private, even behind a link that leads nowhere yet', async () => {
   const home = scratchHome();
   symlinkSync('later/real', home.path('link'));
   await update(home, 'link', () => 'new');
