@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -186,6 +186,26 @@ describe('a program that exits', () => {
     const env = { PATH: home.path('bin'), DOCKER_HOST: `unix://${home.path('docker.sock')}` };
     const server = await failing(home, { command: 'docker', args: ['run', '-i', 'image'], env });
     expect(server).toMatchObject({ state: 'retrying', problem: { code: 'docker-not-running' }, fixes: ['fix-retry'] });
+    // A stand-in plays the running Docker.
+    renameSync(program(home, 'running'), home.path('bin/docker'));
+    await server.retry();
+  });
+
+  test.each([
+    [
+      'package-missing',
+      '  cause: Because acme was not found in the package registry and you require acme, we can conclude…',
+    ],
+    ['download-failed', '  cause: Failed to fetch: `https://mirror.example/simple/acme/`'],
+    ['runtime-too-old', 'error: No interpreter found for Python >=3.99 in virtual environments'],
+    ['path-missing', 'error: No such file or directory (os error 2)'],
+    ['dependency-missing', '/usr/bin/python3: No module named acme'],
+    ['image-missing', 'docker: Error response from daemon: pull access denied for acme/mcp, repository does not exist'],
+    ['port-in-use', 'Error: listen EADDRINUSE: address already in use :::3001'],
+  ])('%s, in the words of another tool', async (code, line) => {
+    const home = scratchHome();
+    const flags = ['--stderr', line, '--exit', '2', '--directory', home.path('gone')];
+    expect((await failing(home, fixtureServer(flags, once))).problem).toMatchObject({ code, evidence: [line] });
   });
 
   test('for no known reason: the status and the last lines, and no guess', async () => {

@@ -65,7 +65,7 @@ const packageMissing: Cause<Local> = ({ output }) => {
 const downloadFailed: Cause<Local> = ({ output }) => {
   const found = search(
     output,
-    /^npm (?:error|ERR!) (?:code (?:ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|\w*CERT\w*|UNABLE_TO_\w+)|network)|(?:error:|×|Caused by:) Failed to (?:fetch|download):? `/,
+    /^npm (?:error|ERR!) (?:code (?:ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|\w*CERT\w*|UNABLE_TO_\w+)|network)|(?:error:|×|[Cc]ause:|Caused by:) Failed to (?:fetch|download):? `/,
   );
   return found && { code: 'download-failed', state: 'retrying', evidence: found.evidence, fixes: [retry] };
 };
@@ -81,7 +81,9 @@ const pathMissing: Cause<Local> = ({ output, launch }) => {
     const isScript =
       /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/.test(arg) && args.slice(0, index).every((flag) => /^-|^run$/.test(flag));
     if (!(isAbsolute(arg) || isScript || /^\.\.?[\\/]/.test(arg)) || existsSync(resolve(cwd, arg))) continue;
-    const evidence = complaints?.evidence.filter((line) => line.includes(isAbsolute(arg) ? arg : basename(arg))) ?? [];
+    // uv does not say which folder it could not enter.
+    const mark = args[index - 1] === '--directory' ? 'os error 2' : isAbsolute(arg) ? arg : basename(arg);
+    const evidence = complaints?.evidence.filter((line) => line.includes(mark)) ?? [];
     if (evidence.length === 0) continue;
     const code = isScript && !mayDownload(launch) ? 'script-missing' : 'path-missing';
     return { code, params: { path: resolve(cwd, arg) }, state: 'failed', evidence, fixes: [openForm, retry] };
@@ -130,7 +132,7 @@ const keyRequired: Cause<Local> = ({ output, launch, entry, env, host }) => {
 const OLD_NODE =
   /EBADENGINE|Unsupported engine|(?:requires?|needs?) (?:at least )?Node(?:\.?js)? (?:version )?[v>=\s]*\d|Node(?:\.?js)? (?:version )?[v>=\s]*\d[\d.x]*\+? (?:or (?:higher|later|newer|above) )?is required|No such built-in module|ReferenceError: (?:fetch|ReadableStream|TransformStream|structuredClone) is not defined/i;
 const OLD_PYTHON =
-  /does not satisfy Python|requires a different Python|requires Python ?>?=? ?\d|Python [\d.]+\+? (?:or (?:higher|later|newer) )?is required/i;
+  /does not satisfy Python|No interpreter found for Python [>=]|requires a different Python|requires Python ?>?=? ?\d|Python [\d.]+\+? (?:or (?:higher|later|newer) )?is required/i;
 
 const runtimeTooOld: Cause<Local> = ({ output, launch }) => {
   const node = search(output, OLD_NODE);
@@ -156,7 +158,8 @@ export const httpAsStdio: Cause<Local> = ({ output, entry }) => {
   );
   if (banners.length === 0 || output.some((line) => /stdio|callback|dashboard/i.test(line))) return undefined;
   const [, port, path] = LOCAL_ADDRESS.exec(banners[0]!)!;
-  const url = `http://localhost:${port}${path && path !== '/' ? path : '/mcp'}`;
+  const usualPath = entry.args?.some((arg) => /(?:^|=)sse$/.test(arg)) ? '/sse' : '/mcp';
+  const url = `http://localhost:${port}${path && path !== '/' ? path : usualPath}`;
   const fixes = [withStdioMode(entry) && edit('fix-use-stdio'), edit('fix-use-url', { url })];
   return { code: 'http-as-stdio', state: 'failed', evidence: banners, fixes };
 };
