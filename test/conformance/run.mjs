@@ -90,3 +90,5 @@ try {
   await doforu.stop();
   home.remove();
 }
+
+if ((await node([join(here, 'client/run.mjs')], 'inherit')) !== 0) process.exitCode = 1;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openGateway, parsed, talkativeServer } from '../../../../test/support/gateway';
 
 const ping = { jsonrpc: '2.0', id: 1, method: 'ping' };
@@ -12,6 +12,8 @@ test('bad input gets the right status, and the session goes on', async () => {
   const bodiless = (method: string, more?: object) =>
     fetch(`${gateway.origin}/mcp`, { method, headers: { ...headers, ...more } });
   const initialize = { ...ping, method: 'initialize' };
+  const oversized = `"${'x'.repeat(64 * 2 ** 20)}"`;
+  const unmeasured = { method: 'POST', body: new Blob([oversized]).stream(), duplex: 'half' } as const;
   const cases: [number, Promise<Response>][] = [
     [400, send('{"jsonrpc":')],
     [400, send('')],
@@ -30,7 +32,11 @@ test('bad input gets the right status, and the session goes on', async () => {
     [404, gateway.post(initialize, {}, '/profiles/none/mcp')],
     [405, bodiless('PUT')],
     [406, bodiless('GET', { accept: 'application/json' })],
-    [413, send(`"${'x'.repeat(64 * 2 ** 20)}"`)],
+    [413, send(oversized)],
+    [
+      413,
+      fetch(`${gateway.origin}/mcp`, { ...unmeasured, headers: { ...headers, 'content-type': 'application/json' } }),
+    ],
     [415, gateway.post(ping, { ...headers, 'content-type': 'text/plain' })],
   ];
   for (const [index, [status, sent]] of cases.entries()) {
@@ -43,6 +49,21 @@ test('bad input gets the right status, and the session goes on', async () => {
   expect(await request('ping')).toEqual({ jsonrpc: '2.0', id: 1, result: {} });
   expect((await bodiless('DELETE')).status).toBe(200);
   expect((await send(ping)).status).toBe(404);
+});
+
+test('an idle client leaves the list after minutes, and its session ends after a day', async () => {
+  const gateway = await openGateway({});
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [idle, listening] = await Promise.all([gateway.rawSession(), gateway.rawSession()]);
+  const stream = await fetch(`${gateway.origin}/mcp`, { headers: listening.headers });
+
+  vi.advanceTimersByTime(6 * 60_000);
+  expect((await gateway.state()).clients).toHaveLength(1);
+  expect((await idle.send(ping)).status).toBe(200);
+  vi.advanceTimersByTime(25 * 3_600_000);
+  expect([(await idle.send(ping)).status, (await listening.send(ping)).status]).toEqual([404, 200]);
+  await stream.body!.cancel();
 });
 
 test('the revision that has batches can send them', async () => {

@@ -44,8 +44,8 @@ test('three clients with the same request ids and progress tokens get their own 
   );
   // The others have a request 4 too.
   await sessions[2]!.send({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 4 } });
-  const { pid, held, cancelled } = await gateway.stateOf('a');
-  expect({ held, cancelled }).toEqual({ held: 12, cancelled: 1 });
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ held: 12, cancelled: 1 });
+  const { pid } = await gateway.stateOf('a');
   await gateway.direct('a', 'open');
 
   for (const [index, { id, tag }] of calls.entries()) {
@@ -64,6 +64,26 @@ test("a question goes to its client once the other clients' calls have ended", a
   await other.use('mcp__a__open', { name: 'go' });
   expect(parsed(await asking).content).toEqual({ name: 'asker' });
   expect(other.asked).toEqual([]);
+});
+
+test("a question stays open when another of its client's calls ends", async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const { use } = await gateway.connect({
+    capabilities: { elicitation: {} },
+    answers: {
+      async 'elicitation/create'() {
+        await use('mcp__a__tick', { times: 6, everyMs: 100 });
+        return { action: 'decline' };
+      },
+    },
+  });
+  const asking = use('mcp__a__ask', { kind: 'elicit', after: 'go' });
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ held: 1 });
+  const holding = use('mcp__a__hold', { name: 'go' });
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ held: 2 });
+  await use('mcp__a__open', { name: 'go' });
+  await holding;
+  expect(parsed(await asking)).toEqual({ action: 'decline' });
 });
 
 test('the window asks while two clients may have caused a question', async () => {

@@ -53,8 +53,11 @@ export class LegacyEndpoint {
   async post(session: Session, body: RpcMessage | RpcMessage[], response: ServerResponse): Promise<void> {
     this.#touch(session);
     const reply = new Reply(response);
-    const take = (incoming: RpcMessage): Promise<RpcMessage | undefined> =>
-      isRequest(incoming) ? session.respond(incoming, reply) : Promise.resolve(void session.receive(incoming));
+    const take = (incoming: RpcMessage): Promise<RpcMessage | undefined> => {
+      if (isRequest(incoming)) return session.respond(incoming, reply);
+      session.receive(incoming);
+      return Promise.resolve(undefined);
+    };
     response.on('close', () => {
       if (!response.writableEnded) session.abandon(reply);
     });

@@ -46,7 +46,9 @@ export class GatewayPeer implements Peer {
         const call = line.ownsAnswerTo(question)
           ? undefined
           : await line.trace(suspects, TRACE_WAIT_MS[method], signal);
-        return (await this.answer(connection, question, call, signal, call ? [call] : suspects)) as never;
+        // Knowing the client is not knowing which of its calls asked.
+        const waiting = suspects.filter(({ caller }) => !call || caller.client === call.caller.client);
+        return (await this.answer(connection, question, call, signal, waiting)) as never;
       });
     }
     client.setNotificationHandler('notifications/message', ({ params }) => this.#log(connection, params));

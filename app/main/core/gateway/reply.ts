@@ -18,6 +18,12 @@ export const acceptsStream = ({ headers }: IncomingMessage): boolean =>
 
 export const isBackedUp = (response: ServerResponse): boolean => response.writableLength > MAX_BACKLOG_BYTES;
 
+/** A response that is queued behind another on its connection never says that it has closed. */
+function drop(response: ServerResponse): void {
+  unread.delete(response);
+  response.destroy();
+}
+
 /** Ends a response, and sees to it that a client which never reads it cannot hold memory for ever. */
 export function finish(response: ServerResponse, body?: string | Uint8Array): void {
   response.end(body);
@@ -28,10 +34,10 @@ export function finish(response: ServerResponse, body?: string | Uint8Array): vo
   for (const [waiting, since] of unread) {
     if (total <= MAX_UNREAD_BYTES || now - since < STALLED_AFTER_MS) break;
     total -= waiting.writableLength;
-    waiting.destroy();
+    drop(waiting);
   }
   unread.set(response, now);
-  const timer = setTimeout(() => response.destroy(), GIVE_UP_AFTER_MS).unref();
+  const timer = setTimeout(drop, GIVE_UP_AFTER_MS, response).unref();
   response.once('close', () => {
     clearTimeout(timer);
     unread.delete(response);

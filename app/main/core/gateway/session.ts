@@ -33,8 +33,7 @@ export class Session implements CallingClient {
   readonly #since = Date.now();
   readonly #version: string | undefined;
   readonly #known = new KnownLists();
-  readonly #asked = new Map<unknown, (answer: RpcMessage) => void>();
-  readonly #ended = new AbortController();
+  readonly #asked = new Map<unknown, (answer: Partial<RpcMessage>) => void>();
   #askedCount = 0;
   /** `true` once the roots are known, or are not worth waiting for. */
   #located: Promise<void> | boolean;
@@ -140,7 +139,7 @@ export class Session implements CallingClient {
   }
 
   end(): void {
-    this.#ended.abort();
+    for (const settle of this.#asked.values()) settle({});
     for (const { cancel } of this.running.values()) cancel.abort();
     for (const subscription of this.subscriptions.values()) subscription.abort();
     this.stream?.end();
@@ -188,14 +187,14 @@ export class Session implements CallingClient {
     }
   }
 
-  #ask(request: Request, reply: Reply, signal: AbortSignal): Promise<Result> {
+  #ask(request: Request, reply: Reply, signal?: AbortSignal): Promise<Result> {
     const id = `doforu-${++this.#askedCount}`;
     const send = (outgoing: object): boolean =>
       [reply, this.stream].some((way) => way?.stream({ jsonrpc: '2.0', ...outgoing }));
     return new Promise((resolve, reject) => {
       const settle = ({ result, error }: Partial<RpcMessage>): void => {
         this.#asked.delete(id);
-        signal.removeEventListener('abort', withdraw);
+        signal?.removeEventListener('abort', withdraw);
         if (result) resolve(result);
         else reject(new RpcError(error ?? { code: INTERNAL_ERROR, message: message('client-gone').message }));
       };
@@ -204,15 +203,15 @@ export class Session implements CallingClient {
         settle({});
       };
       this.#asked.set(id, settle);
-      signal.addEventListener('abort', withdraw);
-      if (signal.aborted || !send({ id, method: request.method, params: request.params })) settle({});
+      signal?.addEventListener('abort', withdraw);
+      if (signal?.aborted || !send({ id, method: request.method, params: request.params })) settle({});
     });
   }
 
   /** Asks for the client's roots, unless that is done or under way. An answer that comes late still counts. */
   #locate(reply: Reply): void {
     if (this.#located) return;
-    const answered = this.#ask({ method: 'roots/list' }, reply, this.#ended.signal).then(
+    const answered = this.#ask({ method: 'roots/list' }, reply).then(
       (result) => {
         this.folder = firstRoot(result) ?? this.arrival.folder;
         this.announceChanges();

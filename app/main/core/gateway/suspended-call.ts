@@ -23,7 +23,10 @@ export interface Leg {
  */
 export class SuspendedCall {
   readonly cancel = new AbortController();
-  readonly #questions = new Map<string, { request: Request; resolve: (answer: Result) => void }>();
+  readonly #questions = new Map<
+    string,
+    { request: Request; resolve: (answer: Result) => void; withdraw: () => void }
+  >();
   #outcome!: Promise<Result>;
   #leg: Leg | undefined;
   #interrupt: (() => void) | undefined;
@@ -48,13 +51,13 @@ export class SuspendedCall {
       };
       if (signal.aborted) return withdraw();
       signal.addEventListener('abort', withdraw);
-      this.#questions.set(key, { request, resolve });
+      this.#questions.set(key, { request, resolve, withdraw });
       this.#interrupt?.();
     });
 
   start(leg: Leg, run: () => Promise<Result>): Promise<Result> {
     this.#leg = leg;
-    this.#outcome = run();
+    this.#outcome = run().finally(() => this.#questions.forEach(({ withdraw }) => withdraw()));
     return this.#follow(leg);
   }
 
