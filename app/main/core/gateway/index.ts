@@ -49,7 +49,7 @@ export function createGateway({ pool, settings, allowTool, unattended, onChange 
     onResourceUpdated: (connection, uri) => subscriptions.updated(connection, uri),
   });
   const forward = createForward(peer, activity);
-  const methods = new Methods(views, forward, subscriptions);
+  const methods = new Methods(views, forward, subscriptions, activity);
 
   const routeProblem = ({ server, profile }: Route): Problem | undefined => {
     if (server !== undefined)

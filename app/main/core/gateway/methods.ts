@@ -1,8 +1,10 @@
 import { message, ProblemError } from '../../contract/problems';
 import { isObject } from '../files/jsonc';
 import type { Server } from '../servers';
+import type { Activity } from './activity';
 import type { Caller } from './caller';
 import type { Forward } from './forward';
+import { namePrefix } from './names';
 import { describeProblem, statusPrompt, statusReport, toolError } from './reports';
 import type { ResourceTarget } from './resources';
 import { promptResultFor, toolFor, toolResultFor } from './revisions';
@@ -46,6 +48,7 @@ export class Methods {
     private readonly views: Views,
     private readonly forward: Forward,
     private readonly subscriptions: Subscriptions,
+    private readonly activity: Activity,
   ) {}
 
   /** Rejects with an `RpcError`. */
@@ -121,8 +124,22 @@ export class Methods {
       return toolResultFor(result, caller.client.protocol);
     } catch (error) {
       const server = tool?.server ?? view.ownerOf(publicName);
-      if (error instanceof ProblemError && server) return toolError(server, error.problem);
-      throw error;
+      if (!(error instanceof ProblemError) || !server) throw error;
+      const result = toolError(server, error.problem);
+      if (!tool) {
+        // It never got as far as being forwarded, but the user looks for it among the calls.
+        const name = publicName
+          .slice(namePrefix(server.definition.serverName, caller.route.names).length)
+          .slice(0, 128);
+        this.activity.end(
+          this.activity.begin(caller.client.name, server, name),
+          'error',
+          server,
+          params.arguments,
+          result,
+        );
+      }
+      return result;
     }
   }
 

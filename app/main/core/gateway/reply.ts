@@ -77,6 +77,8 @@ const event = (message: unknown): string => `event: message\ndata: ${JSON.string
 
 /** One HTTP response of a legacy session: plain JSON, unless something has to stream before the answer. */
 export class Reply {
+  #hasWaited = false;
+
   constructor(readonly response: ServerResponse) {}
 
   get isOpen(): boolean {
@@ -88,9 +90,14 @@ export class Reply {
     return this.#write(event(message));
   }
 
-  /** Clients built on `fetch` give up on a response that is silent for five minutes. */
-  keepAlive(): void {
+  beginStream(): void {
     this.#write(': keep-alive\n\n');
+  }
+
+  /** Clients built on `fetch` give up after five minutes of silence. A quick call is over before the second round. */
+  keepAlive(): void {
+    if (this.#hasWaited) this.beginStream();
+    this.#hasWaited = true;
   }
 
   /** Without an answer for notifications, and for a request that was cancelled. */

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import type { Profile } from '../../contract/settings';
 import type { Pool, Server } from '../servers';
@@ -50,10 +51,22 @@ export function findServer(pool: Pool, name: string): Server | undefined {
   return [...pool.servers.values()].find((server) => server.definition.serverName === name) ?? pool.servers.get(name);
 }
 
-function isWithin(folder: string, project: string): boolean {
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function isBelow(folder: string, project: string): boolean {
   const path = relative(project, folder);
   return path.split(sep)[0] !== '..' && !isAbsolute(path);
 }
+
+/** A working directory has its links resolved, while roots and `projects` are as typed. */
+const isWithin = (folder: string, project: string): boolean =>
+  isBelow(folder, project) || isBelow(realPath(folder), realPath(project));
 
 export function isSeenFrom({ definition: { projects } }: Server, folder: string | undefined): boolean {
   return projects.length === 0 || (folder !== undefined && projects.some((project) => isWithin(folder, project)));

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { scratchHome } from '../../../../test/support/doforu';
@@ -128,6 +128,9 @@ test('a server that cannot start gives its cause and fixes, in a tool error and 
   const { client, use } = await gateway.connect();
   const result = await use('mcp__broken__anything');
   expect(result.isError).toBe(true);
+  expect((await gateway.call('readActivity', {})).calls).toMatchObject([
+    { server: 'broken', tool: 'anything', outcome: 'error' },
+  ]);
   expect((await client.listPrompts()).prompts).toMatchObject([{ name: 'mcp' }]);
   const prompt: any = await client.getPrompt({ name: 'mcp' });
   for (const text of [result.content[0].text, prompt.messages[0].content.text]) {
@@ -140,4 +143,13 @@ test('a modern workspace server gets its folder as its root, though the modern c
   const { use } = await gateway.connect({ era: 'modern', folder: gateway.home.dir });
   const { roots } = parsed(await use('mcp__a__ask', { kind: 'roots' }));
   expect(roots).toMatchObject([{ uri: pathToFileURL(gateway.home.dir).href }]);
+});
+
+test('a project is the same project through a link', async () => {
+  const home = scratchHome();
+  mkdirSync(home.path('real'));
+  symlinkSync(home.path('real'), home.path('link'), 'junction');
+  const gateway = await openGateway({ db: fixtureServer(['--tools', '1'], { projects: [home.path('link')] }) }, home);
+  const { toolNames } = await gateway.connect({ folder: home.path('real') });
+  expect(await toolNames()).toEqual(['mcp__db__tool_0']);
 });

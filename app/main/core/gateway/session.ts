@@ -123,7 +123,7 @@ export class Session implements CallingClient {
   listen(stream: Reply): void {
     this.stream?.end();
     this.stream = stream;
-    stream.keepAlive();
+    stream.beginStream();
     this.announceChanges();
     this.#locate(stream);
   }
