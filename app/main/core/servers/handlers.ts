@@ -28,10 +28,14 @@ async function toolsOf(server: Server): Promise<ToolInfo[]> {
 }
 
 export function serverHandlers(services: Services): HandlersOf<typeof serverCommands> {
-  const { config, gateway, host, pool } = services;
+  const { config, environment, gateway, host, pool } = services;
 
   return {
-    restart: ({ name }) => pool.get(name).restart(),
+    restart({ name }) {
+ // The user may have just installed what was missing.
+ environment.refresh();
+ return pool.get(name).restart();
+ },
 
     async listTools({ name }) {
       const servers = name === undefined ? [...pool.servers.values()] : [pool.get(name)];

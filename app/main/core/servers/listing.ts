@@ -1,5 +1,6 @@
 import type {
   Client,
+  JSONRPCMessage,
   Prompt,
   Resource,
   ResourceTemplateType,
@@ -32,13 +33,21 @@ const anyPage: StandardSchemaV1<Page> = {
   '~standard': { version: 1, vendor: 'doforu', validate: (value) => ({ value: value as Page }) },
 };
 
+/** For a modern server the SDK applies its schema whatever it is given, so the tools travel under another key. */
+export function shieldTools(received: JSONRPCMessage): void {
+  const result = 'result' in received ? (received.result as Page | null) : undefined;
+  if (result?.resultType && Array.isArray(result.tools) && !result.content)
+    Object.assign(result, { tools: [], shielded: result.tools });
+}
+
 /** Stops once there are more items than a server may have tools, or the cursors go round in a circle. */
 async function readPages(client: Client, method: string, key: string, timeout: number): Promise<unknown[]> {
   const items: unknown[] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
     const page = await client.request({ method, params: cursor ? { cursor } : {} }, anyPage, { timeout });
-    if (Array.isArray(page[key])) for (const item of page[key]) items.push(item);
+    const listed = page.shielded ?? page[key];
+    if (Array.isArray(listed)) for (const item of listed) items.push(item);
     cursor = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;
     if (!cursor || cursors.has(cursor) || Math.max(items.length, cursors.size) > MAX_TOOLS) return items;
     cursors.add(cursor);

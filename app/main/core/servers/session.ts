@@ -12,6 +12,7 @@ import { connectRemote } from './connect-remote';
 import { connectStdio, mayDownload } from './connect-stdio';
 import { followLists } from './follow-lists';
 import type { Connection, PoolOptions, Server } from './index';
+import { shieldTools } from './listing';
 import { loadSdk } from './sdk';
 
 const CONNECT_TIMEOUT_MS = 30_000;
@@ -39,7 +40,7 @@ export interface SessionOwner {
 /** One attempt to connect and, if it succeeds, the connection until it ends. */
 export class Session {
   readonly log: ServerLog;
-  readonly facts: Pick<Failure, 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> = {
+  readonly facts: Pick<Failure, 'env' | 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> = {
     output: [],
   };
   timeoutMs: number;
@@ -101,6 +102,7 @@ export class Session {
     const { onmessage } = transport;
     transport.onmessage = (received) => {
       this.#heard = true;
+      shieldTools(received);
       onmessage?.(received);
     };
     try {
@@ -147,9 +149,10 @@ export class Session {
     const owner = this.#owner;
     const { definition } = owner.server;
     const { host, environment, secrets } = owner.options;
+    const env = (this.facts.env = await environment.current());
     const launch = await resolveLaunch(definition, {
       host,
-      env: await environment.current(),
+      env,
       secrets,
       workspace: this.#workspace,
     });
