@@ -29,13 +29,15 @@ const KNOWN_TOKEN =
 // A password may hold an unescaped @, so the last one before the path ends it.
 const URL_CREDENTIALS = /(:\/\/)([^\s/?#"']{1,512})@/g;
 /** `name=value` and `"name": "value"`, in a query, a connection string, a flag or JSON. */
-const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,64})(=|\\?["']\s?:\s?\\?["'])/g;
+const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,64})(?:=|\\?["']\s?:\s?(?=\\?["']))/g;
+/** In quotes, which may be escaped themselves, or up to a separator. `<your key>` is no value. */
+const VALUE = /(\\")((?:[^\\]|\\[^"])*)|(["'])((?:\\.|(?!\3)[^\\])*)|()((?!<)[^\s&;"']*)/y;
 const HEADER = /^([\w-]{1,64}):(?!\/\/)\s*(.+)$/s;
 const BEARER = /\b(Bearer\s+)([\w~+/.=-]{16,})/g;
 /** A path segment such as a webhook's, which is the credential itself: long, with letters and digits. */
 const OPAQUE_SEGMENT =
   /(?<=\/)(?=[\w=-]*\d)(?=[\w=-]*[A-Za-z])(?:[\w=]{24,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=[/?#]|$)/g;
-const REFERENCE = /^(?:\w+ )?(?:\$\{(?:\w+:)?[\w.-]+\}|\$[A-Z_][A-Z\d_]*)$/;
+const REFERENCE = /^(?:\w+ )?(?:\$\{(?:\w+:(?!-))?[\w.-]+\}|\$[A-Z_][A-Z\d_]*)$/;
 
 type Hide = (secret: string) => string;
 
@@ -45,14 +47,12 @@ const hideLiteral: Hide = (secret) => (secret === '' || REFERENCE.test(secret) ?
 function hideAssignments(text: string, hide: Hide): string {
   let result = '';
   let done = 0;
-  for (const { 0: whole, 1: name, 2: operator, index } of text.matchAll(ASSIGNMENT)) {
+  for (const { 0: whole, 1: name, index } of text.matchAll(ASSIGNMENT)) {
     if (index < done || !isSecretName(name!)) continue;
-    const start = index + whole.length;
-    const value = operator === '=' ? /(["']?)((?<=")[^"]*|(?<=')[^']*|[^\s&;"']*)/y : /()((?:[^"'\\]|\\[^"'])*)/y;
-    value.lastIndex = start;
-    const [, quote, secret] = value.exec(text)!;
-    result += text.slice(done, start) + quote + hide(secret!);
-    done = value.lastIndex;
+    const start = (VALUE.lastIndex = index + whole.length);
+    const [matched = '', quote = '', secret = ''] = VALUE.exec(text)?.filter((part) => part !== undefined) ?? [];
+    result += text.slice(done, start) + quote + hide(secret);
+    done = start + matched.length;
   }
   return result + text.slice(done);
 }
@@ -80,6 +80,8 @@ function hideInArgs(args: string[], hide: Hide): string[] {
     const [, name, value] = /^(-{0,2}[\w.-]+)=(.*)$/s.exec(arg) ?? HEADER.exec(arg) ?? [];
     if (name && value && isSecretName(name)) return arg.slice(0, -value.length) + hide(value);
     if (name && value && arg[name.length] === '=') return `${name}=${hideInArgs([value], hide)[0]}`;
+    // A command line for a shell.
+    if (/ --?\w/.test(arg)) return hideInArgs(hideInText(arg, hide).split(' '), hide).join(' ');
     return /^https?:\/\//.test(arg) ? hideInUrl(arg, hide) : hideInText(arg, hide);
   });
 }

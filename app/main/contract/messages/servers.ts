@@ -16,6 +16,8 @@ export const serversMessages = {
   'tool-listed-twice': 'The tool "{{tool}}" is listed twice. The first is used.',
   'more-tools-left-out': '{{count}} more tools are left out.',
   'line-break-in-batch-argument': 'Windows cannot pass an argument with a line break to a .cmd or .bat file.',
+  'login-shell-timed-out':
+    'Your login shell did not finish starting within {{seconds}} s, so its PATH and variables may be missing.',
   'log-connecting': 'Connecting.',
   'log-connecting-in': 'Connecting for {{folder}}.',
   'log-connected': 'Connected with protocol {{protocol}}. Tools: {{tools}}.',

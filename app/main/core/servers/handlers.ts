@@ -32,10 +32,10 @@ export function serverHandlers(services: Services): HandlersOf<typeof serverComm
 
   return {
     restart({ name }) {
- // The user may have just installed what was missing.
- environment.refresh();
- return pool.get(name).restart();
- },
+      // The user may have just installed what was missing.
+      environment.refresh();
+      return pool.get(name).restart();
+    },
 
     async listTools({ name }) {
       const servers = name === undefined ? [...pool.servers.values()] : [pool.get(name)];

@@ -54,6 +54,8 @@ export interface Server {
   readonly lastUsed: number | undefined;
   /** Its running programs. */
   readonly trees: ProcessTree[];
+  /** The catalogue with the resources that a `workspace` server has listed for that folder, and for no other. */
+  catalogueIn(workspace: string | undefined): Catalogue | undefined;
   summary(): ServerSummary;
   /**
    * Resolves at once with a catalogue; else after the first attempt, or 5 s from the server's start.

@@ -1,48 +1,45 @@
-import { timerDelay } from '../system/waiting';
 import type { SessionOwner } from './session';
 import { Supervisor, type SupervisorOptions } from './supervisor';
 
 export interface InstanceOptions extends SupervisorOptions {
   /** Nothing: it never sleeps. */
   idleTimeoutMs(): number | undefined;
-  /** Started only to list its tools, so it sleeps as soon as it has, unless someone uses it first. */
-  forListing?: boolean;
+  /** Whether it is only there to list its tools, unless someone uses it first. */
+  isForListing(): boolean;
   onIdle(): void;
 }
 
 /** A server's running copy for one folder, or for all, and whether anyone still needs it. */
 export class Instance {
   readonly supervisor: Supervisor;
-  users = 0;
   readonly #options: InstanceOptions;
-  #forListing: boolean;
+  #users = 0;
+  #everUsed = false;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(owner: SessionOwner, options: InstanceOptions) {
     this.#options = options;
-    this.#forListing = options.forListing ?? false;
     const onChange = (): void => {
-      this.restartIdleTimer();
-      if (this.#forListing && this.supervisor.status.state === 'connected') options.onIdle();
+      this.applySleepPolicy();
       owner.onChange();
     };
     this.supervisor = new Supervisor({ ...owner, onChange }, options);
   }
 
   hold(): void {
-    this.users++;
-    this.#forListing = false;
+    this.#users++;
+    this.#everUsed = true;
   }
 
   release(): void {
-    if (--this.users === 0) this.#idleTimer?.refresh();
+    if (--this.#users === 0) this.#idleTimer?.refresh();
   }
 
-  restartIdleTimer(): void {
+  applySleepPolicy(): void {
     const timeoutMs = this.#options.idleTimeoutMs();
     clearTimeout(this.#idleTimer);
-    this.#idleTimer =
-      timeoutMs === undefined ? undefined : setTimeout(() => this.#onIdle(), timerDelay(timeoutMs)).unref();
+    this.#idleTimer = timeoutMs === undefined ? undefined : setTimeout(() => this.#onIdle(), timeoutMs).unref();
+    if (!this.#everUsed && this.#options.isForListing()) this.#onIdle();
   }
 
   stop(): Promise<void> {
@@ -55,6 +52,6 @@ export class Instance {
   #onIdle(): void {
     const { state } = this.supervisor.status;
     const mayGo = state === 'connected' || (this.#options.workspace !== undefined && state !== 'connecting');
-    if (this.users === 0 && mayGo) this.#options.onIdle();
+    if (this.#users === 0 && mayGo) this.#options.onIdle();
   }
 }

@@ -45,11 +45,11 @@ export class Instances {
 
   /** With no call waiting: for good, or just to list its tools. */
   startByItself(delayMs: number): void {
-    if (this.#running.size === 0) this.#start({ delayMs, forListing: this.startsOnCall });
+    if (this.#running.size === 0) this.#start({ delayMs });
   }
 
-  restartIdleTimers(): void {
-    for (const instance of this.#running.values()) instance.restartIdleTimer();
+  applySleepPolicy(): void {
+    for (const instance of this.#running.values()) instance.applySleepPolicy();
   }
 
   /** Resolves when the processes have gone. */
@@ -65,7 +65,7 @@ export class Instances {
     return this.stopAll();
   }
 
-  #start(options: Pick<InstanceOptions, 'workspace' | 'delayMs' | 'forListing'>): Instance {
+  #start(options: Pick<InstanceOptions, 'workspace' | 'delayMs'>): Instance {
     const { workspace } = options;
     const { server, log, onChange, options: pool } = this.#owner;
     const instance = new Instance(this.#owner, {
@@ -76,6 +76,7 @@ export class Instances {
         if (pool.ephemeral || pool.onDemand) return undefined;
         return server.definition.entry.idleTimeoutMs ?? (this.startsOnCall ? IDLE_TIMEOUT_MS : undefined);
       },
+      isForListing: () => workspace === undefined && this.startsOnCall && !pool.onDemand,
       onIdle: () => {
         log.event('asleep', 'info', message('log-asleep'));
         this.#stop(workspace);

@@ -89,12 +89,12 @@ describe('starting', () => {
   });
 
   test('the time limit of a call comes from `toolCallTimeoutMs`, else `timeout`', async () => {
-    const servers = { a: {}, b: { timeout: 5 }, c: { timeout: 5, toolCallTimeoutMs: 7 }, d: { timeout: 1e12 } };
+    const servers = { a: {}, b: { timeout: 5 }, c: { timeout: 5, toolCallTimeoutMs: 7 } };
     const home = scratchHome(
       Object.fromEntries(Object.entries(servers).map(([name, fields]) => [name, fixtureServer([], fields)])),
     );
     const { pool } = await openPool(home, { onDemand: true });
-    expect([...pool.servers.values()].map(({ callTimeoutMs }) => callTimeoutMs)).toEqual([60_000, 5, 7, 2 ** 31 - 1]);
+    expect([...pool.servers.values()].map(({ callTimeoutMs }) => callTimeoutMs)).toEqual([60_000, 5, 7]);
   });
 
   test('on demand, only the server that is needed starts', async () => {

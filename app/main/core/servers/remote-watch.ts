@@ -19,6 +19,7 @@ export function limitMessages(response: Response, session: Session): Response {
 
   const isStream = /event-stream/i.test(headers.get('content-type') ?? '');
   let size = 0;
+  let tail = '';
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       size += chunk.length;
@@ -28,8 +29,11 @@ export function limitMessages(response: Response, session: Session): Response {
         if (isStream) session.end(new Error(error.message, { cause: error }));
         throw error;
       }
-      if (isStream && /\n\r?\n/.test(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1')))
-        size = 0;
+      if (isStream) {
+        const text = tail + Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1');
+        if (/\n\r?\n/.test(text)) size = 0;
+        tail = text.slice(-2);
+      }
       controller.enqueue(chunk);
     },
   });
@@ -67,7 +71,7 @@ export function watchTransport(transport: Transport, session: Session, sdk: Sdk)
       unanswered.add(id);
       options?.requestSignal?.addEventListener('abort', () => unanswered.delete(id));
       const onRequestStreamEnd = (): void => {
-        if (unanswered.has(id)) transport.onmessage?.(failedReply(id, message('reply-cut-off')));
+        if (unanswered.has(id) && inUse()) transport.onmessage?.(failedReply(id, message('reply-cut-off')));
       };
       options = { ...options, onRequestStreamEnd };
     }

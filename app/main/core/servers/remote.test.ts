@@ -6,7 +6,11 @@ import { remoteServer } from '../../../../test/support/remote-server';
 const reconnect = { initialDelayMs: 10, maxDelayMs: 50, maxAttempts: 1000 };
 const stream = { 'content-type': 'text/event-stream' };
 
-async function connect(path: string, fields: object = {}, prepare?: (remote: Awaited<ReturnType<typeof remoteServer>>) => void) {
+async function connect(
+  path: string,
+  fields: object = {},
+  prepare?: (remote: Awaited<ReturnType<typeof remoteServer>>) => void,
+) {
   const remote = await remoteServer();
   prepare?.(remote);
   const core = await openPool(scratchHome({ a: { url: remote.url(path), reconnect, ...fields } }));
@@ -46,7 +50,8 @@ describe('connecting', () => {
 
   test('an `sse` entry reaches a Streamable HTTP server whose GET stream stays silent', async () => {
     const { core } = await connect('http', { type: 'sse', timeout: 3000 }, (remote) => {
-      remote.intercept = (request, response) => request.method === 'GET' && !!response.writeHead(200, stream).write(':\n\n');
+      remote.intercept = (request, response) =>
+        request.method === 'GET' && !!response.writeHead(200, stream).write(':\n\n');
     });
     expect(core.summary('a').state).toBe('connected');
   });
@@ -96,7 +101,8 @@ describe('faults', () => {
   test.each(['http', 'modern'])('a reply cut off on /%s fails at once and is not sent again', async (path) => {
     const { remote, core } = await connect(path);
     let received = 0;
-    remote.intercept = (_, response, body) => body?.method === 'tools/call' && !!response.writeHead(200, stream).end(`: ${++received}\n\n`);
+    remote.intercept = (_, response, body) =>
+      body?.method === 'tools/call' && !!response.writeHead(200, stream).end(`: ${++received}\n\n`);
     await expect(core.ask('a', 'echo')).rejects.toMatchObject({ problem: { code: 'reply-cut-off' } });
     expect(received).toBe(1);
   });
@@ -123,7 +129,9 @@ describe('faults', () => {
   });
 
   test('a server that was given up is tried again on wake', async () => {
-    const { remote, core } = await connect('http', { reconnect: { ...reconnect, maxAttempts: 1 } }, ({ stop }) => stop());
+    const { remote, core } = await connect('http', { reconnect: { ...reconnect, maxAttempts: 1 } }, ({ stop }) =>
+      stop(),
+    );
     await core.reach('a', 'failed');
     await remote.start();
     core.pool.wake();

@@ -7,14 +7,14 @@ import { dataPath } from '../host';
 import { ServerLog } from '../logs/server-log';
 import { Revision } from '../revision';
 import type { ProcessTree } from '../system/process-tree';
-import { timerDelay } from '../system/waiting';
 import { fileNameOf, launchKey, ServerCache, type Offer } from './cache';
 import { explainFailedCall, refuseHopelessCall } from './calls';
 import { Undelivered } from './delivery';
 import type { Caller, Catalogue, Connection, PoolOptions, Server } from './index';
 import { Instances } from './instances';
+import { Offers } from './offers';
 import type { Session } from './session';
-import { bestOf, catalogueOf, describeDefinition, describeOffer, describeStatus } from './summary';
+import { bestOf, describeDefinition, describeOffer, describeStatus } from './summary';
 
 const CALL_TIMEOUT_MS = 60_000;
 const LIST_WAIT_MS = 5000;
@@ -29,9 +29,7 @@ export class ManagedServer implements Server {
   readonly #cache: ServerCache;
   readonly #instances: Instances;
   readonly #changes = new Revision();
-  #key: string;
-  #offer: Offer | undefined;
-  #catalogue: Catalogue | undefined;
+  readonly #offers: Offers;
   #warnings: Message[] = [];
   #summary: ServerSummary | undefined;
   #everConnected = false;
@@ -45,15 +43,14 @@ export class ManagedServer implements Server {
     this.journal = new ServerLog(file('logs', '.jsonl'));
     this.#cache = new ServerCache(file('cache', '.json'));
     this.lastUsed = this.#cache.lastUsed;
-    this.#key = launchKey(definition);
-    this.#setOffer(this.#cache.offerFor(this.#key));
+    this.#offers = new Offers(definition, this.#cache);
     this.#instances = new Instances(
       {
         server: this,
         options,
         log: this.journal,
-        lastOffer: () => this.#offer,
-        onOffer: (offer) => this.#receive(offer),
+        lastOffer: () => this.#offers.latest,
+        onOffer: (offer, workspace) => this.#receive(offer, workspace),
         onWarnings: (warnings) => (this.#warnings = warnings),
         onChange: () => this.#changed(),
       },
@@ -62,18 +59,22 @@ export class ManagedServer implements Server {
   }
 
   get catalogue(): Catalogue | undefined {
+    return this.catalogueIn(undefined);
+  }
+
+  catalogueIn(workspace: string | undefined): Catalogue | undefined {
     const givenUp =
       this.definition.scope === 'shared' && this.#instances.get(undefined)?.supervisor.status.state === 'failed';
-    return this.#off || givenUp ? undefined : this.#catalogue;
+    return this.#off || givenUp ? undefined : this.#offers.catalogueIn(workspace);
   }
 
   get allTools(): Tool[] {
-    return (this.catalogue && this.#offer?.tools) ?? [];
+    return (this.catalogue && this.#offers.latest?.tools) ?? [];
   }
 
   get callTimeoutMs(): number {
     const { toolCallTimeoutMs, timeout } = this.definition.entry;
-    return timerDelay(toolCallTimeoutMs ?? timeout ?? CALL_TIMEOUT_MS);
+    return toolCallTimeoutMs ?? timeout ?? CALL_TIMEOUT_MS;
   }
 
   get trees(): ProcessTree[] {
@@ -94,9 +95,9 @@ export class ManagedServer implements Server {
     const failedAtStartup = this.definition.entry.failOnStartupError && best?.settled && !this.#everConnected;
     return (this.#summary = {
       ...describeDefinition(this.definition),
-      ...describeOffer(this.#offer, this.catalogue),
+      ...describeOffer(this.#offers.latest, this.catalogue),
       ...(best ? describeStatus(best) : idle),
-      warnings: this.#off ? [] : [...this.#warnings, ...(this.#offer?.toolWarnings ?? [])],
+      warnings: this.#off ? [] : [...this.#warnings, ...(this.#offers.latest?.toolWarnings ?? [])],
       failedAtStartup: failedAtStartup || undefined,
     });
   }
@@ -104,18 +105,18 @@ export class ManagedServer implements Server {
   /** Starts what should be running by itself. A server whose tools are known waits `delayMs` first. */
   start(delayMs = 0): void {
     if (this.#off || this.#options.onDemand) return;
-    if (!this.#offer || !this.#instances.startsOnCall) this.#instances.startByItself(this.#offer ? delayMs : 0);
+    if (!this.#offers.latest || !this.#instances.startsOnCall)
+      this.#instances.startByItself(this.#offers.latest ? delayMs : 0);
   }
 
   update(definition: Definition): void {
     const previous = this.definition;
     if (isDeepStrictEqual(definition, previous)) return;
-    const key = launchKey(definition);
     const working = this.#instances.supervisors.every(({ status }) => !('problem' in status));
-    const sameLaunch = key === this.#key && isDeepStrictEqual(definition.problem, previous.problem);
+    const sameLaunch =
+      launchKey(definition) === launchKey(previous) && isDeepStrictEqual(definition.problem, previous.problem);
     this.definition = definition;
-    this.#key = key;
-    this.#setOffer(sameLaunch ? this.#offer : definition.problem ? undefined : this.#cache.offerFor(key));
+    this.#offers.redefine(definition, sameLaunch);
     if (!sameLaunch) this.#warnings = [];
     if (!sameLaunch || !working || this.#off) void this.#instances.stopAll();
     this.applySleepPolicy();
@@ -123,14 +124,14 @@ export class ManagedServer implements Server {
   }
 
   applySleepPolicy(): void {
-    this.#instances.restartIdleTimers();
+    this.#instances.applySleepPolicy();
     this.start();
   }
 
   async listed(workspace?: string): Promise<void> {
-    if (this.#offer || this.#off) return;
+    if (this.#offers.latest || this.#off) return;
     const { supervisor } = this.#instances.need(this.#folderFor(workspace));
-    const waiting = (): boolean => !this.#offer && !supervisor.settled && !supervisor.stopped;
+    const waiting = (): boolean => !this.#offers.latest && !supervisor.settled && !supervisor.stopped;
     for (let left; waiting() && (left = supervisor.startedAt + LIST_WAIT_MS - Date.now()) > 0;)
       await this.#nextChange(left);
   }
@@ -205,17 +206,10 @@ export class ManagedServer implements Server {
     return this.#changes.after(this.#changes.value, timeoutMs, signal);
   }
 
-  #setOffer(offer: Offer | undefined): void {
-    this.#offer = offer;
-    this.#catalogue = offer && catalogueOf(offer, this.definition);
-  }
-
-  #receive(offer: Offer): void {
+  #receive(offer: Offer, workspace: string | undefined): void {
     this.#everConnected = true;
-    if (JSON.stringify(offer) === JSON.stringify(this.#offer)) return;
+    if (!this.#offers.receive(offer, workspace, this.journal.masker)) return;
     for (const warning of offer.toolWarnings) this.journal.event('tool_left_out', 'warn', warning);
-    this.#setOffer(offer);
-    this.#cache.saveOffer(this.#key, offer, this.journal.masker);
     this.#changed();
   }
 

@@ -6,7 +6,7 @@ import { resolveLaunch } from '../config/launch';
 import type { Failure } from '../diagnosis';
 import type { ServerLog } from '../logs/server-log';
 import type { ProcessTree } from '../system/process-tree';
-import { timerDelay, whenAborted } from '../system/waiting';
+import { whenAborted } from '../system/waiting';
 import type { Offer } from './cache';
 import { connectRemote } from './connect-remote';
 import { connectStdio, mayDownload } from './connect-stdio';
@@ -32,7 +32,7 @@ export interface SessionOwner {
   log: ServerLog;
   /** What the server offered when it last ran as it is configured now. */
   lastOffer(): Offer | undefined;
-  onOffer(offer: Offer): void;
+  onOffer(offer: Offer, workspace: string | undefined): void;
   onWarnings(warnings: Message[]): void;
   onChange(): void;
 }
@@ -40,9 +40,10 @@ export interface SessionOwner {
 /** One attempt to connect and, if it succeeds, the connection until it ends. */
 export class Session {
   readonly log: ServerLog;
-  readonly facts: Pick<Failure, 'env' | 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> = {
-    output: [],
-  };
+  readonly facts: Pick<Failure, 'env' | 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> =
+    {
+      output: [],
+    };
   timeoutMs: number;
   /** Set after the handshake. */
   connection?: Connection;
@@ -61,7 +62,7 @@ export class Session {
     this.#owner = owner;
     this.#workspace = workspace;
     this.log = owner.log;
-    this.timeoutMs = timerDelay(owner.server.definition.entry.timeout ?? CONNECT_TIMEOUT_MS);
+    this.timeoutMs = owner.server.definition.entry.timeout ?? CONNECT_TIMEOUT_MS;
   }
 
   /** Aborts, with the cause, when the attempt fails or the connection is lost or no longer wanted. */
@@ -159,7 +160,7 @@ export class Session {
     this.signal.throwIfAborted();
     this.facts.launch = launch;
     this.log.masker.add(launch.secrets);
-    owner.onWarnings(launch.warnings);
+    owner.onWarnings(environment.warning ? [...launch.warnings, environment.warning] : launch.warnings);
 
     const lastOffer = owner.lastOffer();
     if (
@@ -191,7 +192,7 @@ export class Session {
       capabilities: client.getServerCapabilities() ?? {},
       instructions: client.getInstructions(),
     };
-    await followLists(this, client, (lists) => owner.onOffer({ ...identity, ...lists }));
+    await followLists(this, client, (lists) => owner.onOffer({ ...identity, ...lists }, this.#workspace));
     clearTimeout(timer);
     this.facts.downloading = false;
 

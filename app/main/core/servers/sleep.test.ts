@@ -18,7 +18,9 @@ describe('the cache', () => {
 
     const second = await openPool(home);
     expect(second.summary('a')).toMatchObject({ state: 'connecting', tools: 3 });
-    expect(await second.call('usage', {})).toMatchObject([{ lastUsed: expect.toSatisfy((time) => time > 0 && time === lastUsed) }]);
+    expect(await second.call('usage', {})).toMatchObject([
+      { lastUsed: expect.toSatisfy((time) => time > 0 && time === lastUsed) },
+    ]);
     await second.reach('a', 'connected');
   });
 
@@ -64,10 +66,15 @@ describe('sleep', () => {
     await first.close();
 
     const core = await openPool(home);
-    expect((await core.call('doctor', {})).servers).toMatchObject([{ state: 'asleep', tools: expect.toSatisfy((n) => n > 0) }]);
+    expect((await core.call('doctor', {})).servers).toMatchObject([
+      { state: 'asleep', tools: expect.toSatisfy((n) => n > 0) },
+    ]);
     expect(startsIn(starts)).toHaveLength(1);
 
-    expect(await Promise.all([core.ask('a', 'sleep', { ms: 400 }), core.ask('a', 'echo', { text: 'b' })])).toEqual(['slept', 'b']);
+    expect(await Promise.all([core.ask('a', 'sleep', { ms: 400 }), core.ask('a', 'echo', { text: 'b' })])).toEqual([
+      'slept',
+      'b',
+    ]);
     expect(startsIn(starts)).toHaveLength(2);
     await core.reach('a', 'asleep');
     await expect.poll(() => processesIn(home.dir)).toEqual([]);
@@ -85,6 +92,8 @@ describe('sleep', () => {
     await Promise.all([core.reach('follows', 'asleep'), core.reach('awake', 'connected')]);
     await core.call('setPreferences', { sleepIdleServers: false });
     await core.reach('follows', 'connected');
+    await core.call('setPreferences', { sleepIdleServers: true });
+    expect([core.summary('follows').state, core.summary('awake').state]).toEqual(['asleep', 'connected']);
   });
 });
 
@@ -97,11 +106,23 @@ describe('workspace scope', () => {
     await core.reach('a', 'asleep');
     expect(core.tools('a')).toContain('cwd');
 
-    expect(await Promise.all([core.ask('a', 'cwd', {}, one), core.ask('a', 'cwd', {}, two)])).toEqual([one!.workspace, two!.workspace]);
+    expect(await Promise.all([core.ask('a', 'cwd', {}, one), core.ask('a', 'cwd', {}, two)])).toEqual([
+      one!.workspace,
+      two!.workspace,
+    ]);
     expect(JSON.parse(await core.ask('a', 'args', {}, two))).toEqual([two!.workspace]);
     expect(await core.ask('a', 'pid', {}, one)).toBe(await core.ask('a', 'pid', {}, one));
     await expect(core.ask('a', 'cwd')).rejects.toMatchObject({ problem: { code: 'call-needs-folder' } });
     await core.reach('a', 'asleep');
+  });
+
+  test("one folder's resources are listed to no other", async () => {
+    const home = scratchHome({ a: fixtureServer(['--resources'], { scope: 'workspace' }) });
+    const core = await openPool(home);
+    await core.ask('a', 'echo', {}, { workspace: home.dir });
+    const resourcesIn = (folder?: string) => core.pool.get('a').catalogueIn(folder)?.resources;
+    await expect.poll(() => resourcesIn(home.dir)).toEqual([{ name: 'cwd', uri: `file://${home.dir}` }]);
+    expect([resourcesIn(home.path('other')), resourcesIn()]).toEqual([[], []]);
   });
 
   test('a failure in one folder leaves the tools listed, and the next call tries again', async () => {

@@ -3,7 +3,6 @@ import { maskCommandLine, maskUrl } from '../../contract/sensitive';
 import type { Definition } from '../config/definition';
 import type { Offer } from './cache';
 import type { Catalogue } from './index';
-import { isAllowed } from './patterns';
 import type { Supervisor } from './supervisor';
 import { estimateTokens } from './tokens';
 
@@ -12,19 +11,6 @@ const BEST_FIRST: ServerState[] = ['connected', 'connecting', 'retrying', 'needs
 
 export function bestOf(supervisors: Supervisor[]): Supervisor | undefined {
   return supervisors.toSorted((a, b) => BEST_FIRST.indexOf(a.status.state) - BEST_FIRST.indexOf(b.status.state))[0];
-}
-
-export function catalogueOf(offer: Offer, { entry }: Definition): Catalogue {
-  const { capabilities, instructions, prompts, resources, resourceTemplates } = offer;
-  const tools = offer.tools.filter(({ name }) => isAllowed(name, entry.allowedTools, entry.deniedTools));
-  return {
-    capabilities,
-    instructions,
-    prompts,
-    resources,
-    resourceTemplates,
-    tools: new Map(tools.map((tool) => [tool.name, tool])),
-  };
 }
 
 export function describeDefinition(

@@ -1,7 +1,7 @@
 import type { ServerSummary } from '../../contract/commands/servers';
 import { message, toProblem, type Problem } from '../../contract/problems';
 import { diagnose, type Diagnosis, type Failure } from '../diagnosis';
-import { timerDelay, whenAborted } from '../system/waiting';
+import { whenAborted } from '../system/waiting';
 import { Undelivered } from './delivery';
 import { SessionExpired } from './remote-watch';
 import { Session, type SessionOwner } from './session';
@@ -178,7 +178,7 @@ export class Supervisor {
         if (this.#pause?.end === end) this.#pause = undefined;
         resolve();
       };
-      const timer = setTimeout(end, timerDelay(ms));
+      const timer = setTimeout(end, ms);
       this.#pause = { end, earliest: Date.now() + soonestMs };
       this.#hurried = false;
     });

@@ -64,10 +64,8 @@ export function findCommand(command: string, context: CommandContext): string | 
  */
 function quoteForBatch(word: string): string {
   if (/[\r\n]/.test(word)) fail('line-break-in-batch-argument');
-  const escaped = word.replace(/(\\+)("|$)?|"/g, (match, slashes = '', end?: string) => {
-    if (match === '"') return '""';
-    return end === undefined ? slashes : slashes + slashes + end + end;
-  });
+  // Backslashes are special only before a quote, the closing one included.
+  const escaped = word.replace(/\\+(?="|$)/g, '$&$&').replaceAll('"', '""');
   return `"${escaped.replaceAll('%', '%%cd:~,%')}"`;
 }
 

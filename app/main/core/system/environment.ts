@@ -1,3 +1,4 @@
+import { message, type Message } from '../../contract/problems';
 import type { Env, Host } from '../host';
 import { readLoginShell } from './login-shell';
 import { readPowerShell } from './powershell';
@@ -10,6 +11,8 @@ export interface Environment {
   /** Read once, on first use. Never rejects. */
   current(): Promise<Env>;
   refresh(): void;
+  /** Set when the last reading ran out of time. */
+  warning?: Message;
 }
 
 /** Spells each name as `known` does, and `PATH` in capitals, since Windows ignores their case. */
@@ -54,17 +57,20 @@ export function createEnvironment(host: Host, timeoutMs = SHELL_TIMEOUT_MS): Env
 
   async function read(): Promise<Env> {
     const own = windows ? respell(host.env, host.env) : host.env;
+    const timeout = AbortSignal.timeout(timeoutMs);
     const reading = windows
       ? readPowerShell(REGISTRY_SCRIPT, own).then((json) => fromRegistry(json, own))
-      : readLoginShell(host, AbortSignal.timeout(timeoutMs));
+      : readLoginShell(host, timeout);
     // A shell that fails on a reload must not take away what it gave before.
     latest = (await reading.catch(() => undefined)) ?? latest;
     first ??= latest;
+    environment.warning = timeout.aborted ? message('login-shell-timed-out', { seconds: timeoutMs / 1000 }) : undefined;
     return first && latest ? mergeEnvironments(own, first, latest, host.platform) : own;
   }
 
-  return {
+  const environment: Environment = {
     current: () => (current ??= read()),
     refresh: () => (current = undefined),
   };
+  return environment;
 }

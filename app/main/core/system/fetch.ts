@@ -1,3 +1,4 @@
+import { BlockList, isIPv4 } from 'node:net';
 import type { Dispatcher } from 'undici';
 import type { Env, Host } from '../host';
 import type { SettingsStore } from '../settings';
@@ -19,6 +20,12 @@ const variable = (env: Env, name: string): string | undefined => env[name] || en
 function isExempt(url: URL, noProxy = ''): boolean {
   const port = url.port || (url.protocol === 'https:' ? '443' : '80');
   return noProxy.split(/[\s,]+/).some((rule) => {
+    const [, network = '', prefix] = /^([\d.]+)\/([12]?\d|3[0-2])$/.exec(rule) ?? [];
+    if (isIPv4(network)) {
+      const subnet = new BlockList();
+      subnet.addSubnet(network, Number(prefix));
+      return subnet.check(url.hostname);
+    }
     const [, domain, rulePort = port] = /^(?:\*?\.)?(.+?)(?::(\d+))?$/.exec(rule.toLowerCase()) ?? [];
     return rule === '*' || (rulePort === port && (url.hostname === domain || url.hostname.endsWith(`.${domain}`)));
   });
@@ -34,7 +41,8 @@ export async function proxyFor(url: URL, { host, settings, environment }: FetchC
     variable(env, `${url.protocol.slice(0, -1)}_proxy`) ||
     variable(env, 'all_proxy') ||
     (await host.systemProxy?.(url.href));
-  return proxy && !proxy.includes('://') ? `http://${proxy}` : proxy;
+  if (!proxy) return undefined;
+  return proxy.includes('://') ? proxy.replace(/^socks5h:/, 'socks5:') : `http://${proxy}`;
 }
 
 const dispatchers = new Map<string | undefined, Dispatcher>();

@@ -26,21 +26,21 @@ export function parseProcessTable(text: string): ProcessRow[] {
 
 /** Slim containers have no `ps`. */
 function readProc(): ProcessRow[] {
-  return readdirSync('/proc').flatMap((pid) => {
-    if (!/^\d+$/.test(pid)) return [];
+  const readRow = (pid: string, pageKilobytes: number): ProcessRow[] => {
     try {
-      const status = readFileSync(`/proc/${pid}/status`, 'latin1');
-      const field = (pattern: RegExp): number => Number(pattern.exec(status)?.[1] ?? 0);
-      const [parent, group, kilobytes] = [
-        field(/^PPid:\s*(\d+)/m),
-        field(/^NSpgid:\s*(\d+)/m),
-        field(/^VmRSS:\s*(\d+)/m),
-      ];
-      return [{ pid: Number(pid), parent, group, kilobytes }];
+      // The second field is the program's name, which may hold anything.
+      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 22);
+      const [parent, group, pages] = [Number(fields[1]), Number(fields[2]), Number(fields[21])];
+      return [{ pid: Number(pid), parent, group, kilobytes: pages * pageKilobytes }];
     } catch {
       return [];
     }
-  });
+  };
+  // Node does not tell the size of a page, but our own memory is known in both units.
+  const ownPages = readRow('self', 1)[0]!.kilobytes;
+  const pageKilobytes = 2 ** Math.round(Math.log2(process.memoryUsage.rss() / 1024 / ownPages));
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? readRow(name, pageKilobytes) : []));
 }
 
 async function read(platform: NodeJS.Platform): Promise<ProcessRow[]> {

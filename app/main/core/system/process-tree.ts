@@ -51,7 +51,7 @@ export class ProcessTree {
   /** This tree's rows of the process table. */
   members(table: ProcessRow[]): ProcessRow[] {
     const { pid } = this.child;
-    if (!windows) return withDescendants(table, (row) => this.#groups.has(row.group) || row.pid === pid);
+    if (!windows) return withDescendants(table, (row) => this.#groups.has(row.group));
     const inLifetime = ({ startedAt = 0 }: ProcessRow): boolean =>
       startedAt >= this.#startedAt && startedAt <= this.#exitedAt;
     return withDescendants(table, (row) => (row.pid === pid || row.parent === pid) && inLifetime(row));

@@ -9,6 +9,3 @@ export function within<Value>(ms: number, promise: Promise<Value>): Promise<Valu
 export function whenAborted(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve())));
 }
-
-/** A longer delay makes `setTimeout` fire at once. */
-export const timerDelay = (ms: number): number => Math.min(ms, 2 ** 31 - 1);

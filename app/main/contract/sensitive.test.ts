@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { isSecretName, MASK, maskCommandLine, maskText, maskUrl, secretsIn } from './sensitive';
+
+const masked = (text: string) => text.replaceAll('#', MASK);
+
+test.each(
+  `GITHUB_PERSONAL_ACCESS_TOKEN OPENAI_API_KEY apiKey APIKEY X-API-Key Authorization Cookie PGPASSWORD MYSQL_PWD DB_PASS
+  --client-secret AWS_SECRET_ACCESS_KEY GITHUB_PAT SENTRY_DSN MDB_CONNECTION_STRING accessToken API_KEY_2 TOKEN_PROD`.split(
+    /\s+/,
+  ),
+)('%s suggests a secret', (name) => {
+  expect(isSecretName(name)).toBe(true);
+});
+
+test.each(
+  `PWD OLDPWD PATH AUTHOR GIT_AUTHOR_NAME MAX_TOKENS maxTokens KEYBOARD MONKEY KEYWORDS TOKENIZER BYPASS PASSTHROUGH
+  SSH_AUTH_SOCK AUTH_TYPE TOKEN_FILE --key-path PUBLIC_KEY --no-auth OAUTH_CLIENT_ID TOKEN_LIMIT constructor`.split(
+    /\s+/,
+  ),
+)('%s does not', (name) => {
+  expect(isSecretName(name)).toBe(false);
+});
+
+test.each([
+  [['--api-key', 'abc', '--port', '80'], 'x --api-key # --port 80'],
+  [['--token=a b&c'], 'x --token=#'],
+  [['--auth', '--verbose'], 'x --auth --verbose'],
+  [['-e', 'DB_PASSWORD=abc', '-e', 'DB_TOKEN', 'image'], 'x -e DB_PASSWORD=# -e DB_TOKEN image'],
+  [['--header', 'Authorization: Bearer abc'], 'x --header "Authorization: #"'],
+  [['--header=X-Api-Key:abc'], 'x --header=X-Api-Key:#'],
+  [['postgres://ada:p@ss@db/app'], 'x postgres://ada:#@db/app'],
+  [['--config', '{"apiKey":"abc","n":"1"}'], 'x --config {"apiKey":"#","n":"1"}'],
+  [['Server=db;Password=abc;User=sa'], 'x Server=db;Password=#;User=sa'],
+  [['--token', '${TOKEN}', 'redis://:${secret:PW}@db'], 'x --token ${TOKEN} redis://:${secret:PW}@db'],
+  [['--token', '${TOKEN:-abc}'], 'x --token #'],
+  [['-c', 'server --token abc --port 1'], 'x -c "server --token # --port 1"'],
+  [['-y', '@scope/server@1.2', '/My Files'], 'x -y @scope/server@1.2 "/My Files"'],
+])('the arguments %j are shown as %s', (args, shown) => {
+  expect(maskCommandLine('x', args)).toBe(masked(shown));
+});
+
+test('a whole command line in `command` is masked too', () => {
+  expect(maskCommandLine('npx server --key abc')).toBe(masked('npx server --key #'));
+});
+
+test.each([
+  ['https://a.test/mcp?api_key=abc&page=2', 'https://a.test/mcp?api_key=#&page=2'],
+  ['https://0123456789abcdef0123@a.test/mcp', 'https://#@a.test/mcp'],
+  ['https://a.test/s/Zm9vYmFyMTIzNDU2Nzg5MGFiY2RlZg==/mcp', 'https://a.test/s/#/mcp'],
+  ['https://a.test/v1/model-context-protocol-2025/sse', 'https://a.test/v1/model-context-protocol-2025/sse'],
+])('%s is shown as %s', (url, shown) => {
+  expect(maskUrl(url)).toBe(masked(shown));
+});
+
+test('free text loses what has the form of a secret, and no more', () => {
+  expect(maskText(`sent Bearer ${'a1'.repeat(10)} and ghp_${'b'.repeat(36)}`)).toBe(masked('sent Bearer # and #'));
+  expect(maskText(`{'password': "it's", "token": "a'b\\"c"}`)).toBe(masked(`{'password': "#", "token": "#"}`));
+  for (const text of [
+    'Error: API_KEY is not set',
+    'Unexpected token: }',
+    'Bearer token missing',
+    'max_tokens=5',
+    'Set API_KEY=<your key>',
+  ])
+    expect(maskText(text)).toBe(text);
+});
+
+test('the secrets in arguments can be listed', () => {
+  expect(secretsIn(['--token', 'one', 'https://u:two@a.test/?key=three', '--token=$TOKEN'])).toEqual([
+    'one',
+    'two',
+    'three',
+  ]);
+});
