@@ -1,8 +1,11 @@
+import { isAscii } from 'node:buffer';
+
 const NEWLINE = 10;
 const TAIL_BYTES = 256;
 
 export interface LineHandlers {
-  onLine(line: string): void;
+  /** `bytes` is given for a line that spans chunks, as every long one does. */
+  onLine(line: string, bytes?: Buffer): void;
   /** For a line past the limit: its first `limit` bytes and its last few. */
   onLongLine(head: Buffer[], tail: string): void;
 }
@@ -37,7 +40,11 @@ export class LineSplitter {
     this.#parts = [];
     this.#length = 0;
     if (length > this.limit) this.handlers.onLongLine(parts, this.#tail.toString());
-    else if (length > 0) this.handlers.onLine(Buffer.concat(parts, length).toString());
+    else if (length > 0) {
+      const bytes = Buffer.concat(parts, length);
+      // Node 20 decodes Latin-1 several times faster than UTF-8.
+      this.handlers.onLine(bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8'), bytes);
+    }
   }
 
   #keep(part: Buffer): void {

@@ -1,5 +1,5 @@
 import { fail, message, ProblemError } from '../../contract/problems';
-import { Undelivered } from './delivery';
+import { ReplyLost, Undelivered } from './delivery';
 import type { Session } from './session';
 import type { Status } from './supervisor';
 
@@ -31,7 +31,7 @@ export function explainFailedCall(error: unknown, session: Session, name: string
   if (error instanceof Undelivered) return new ProblemError(message('call-not-delivered', { name }));
   if (!session.signal.aborted) {
     session.checkHealth();
-    return error;
+    return error instanceof ReplyLost ? new ProblemError(message('reply-cut-off')) : error;
   }
   const evidence = session.facts.output.slice(-EVIDENCE_LINES);
   return new ProblemError({ ...message('lost-during-call', { name }), ...(evidence.length > 0 && { evidence }) });

@@ -1,5 +1,6 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { LineSplitter } from '../logs/line-splitter';
+import { keepResultBytes } from '../result-bytes';
 
 const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error|method)"\s*:/;
 // Serialisers put `id` before the result or after it, and an `id` anywhere else belongs to the result.
@@ -30,8 +31,9 @@ function parseMessages(text: string): JSONRPCMessage[] | undefined {
 /** Sorts a server's stdout into messages and noise. */
 export function createFramer(limit: number, { onMessage, onNoise, onOversize }: FrameHandlers): LineSplitter {
   return new LineSplitter(limit, {
-    onLine(line) {
+    onLine(line, bytes) {
       let messages = parseMessages(line);
+      if (bytes && messages?.length === 1) keepResultBytes(messages[0]!, bytes);
       if (!messages) {
         // Noise with no newline of its own runs into the next message.
         const start = line.search(MESSAGE_START);

@@ -4,12 +4,11 @@ import type {
   Prompt,
   Resource,
   ResourceTemplateType,
-  StandardSchemaV1,
   Tool,
 } from '@modelcontextprotocol/client';
 import { fail, message, type Message } from '../../contract/problems';
-import { loadSdk } from './sdk';
-import { schemaFault } from './schema-fault';
+import { anyResult, loadSdk } from './sdk';
+import { headerFault, schemaFault } from './schema-fault';
 
 export const MAX_TOOLS = 10_000;
 const MAX_WARNINGS = 5;
@@ -28,11 +27,6 @@ export type ListKind = 'tools' | 'prompts' | 'resources';
 
 type Page = Record<string, unknown>;
 
-/** The SDK's own schemas would fail a whole list for one bad item. */
-const anyPage: StandardSchemaV1<Page> = {
-  '~standard': { version: 1, vendor: 'doforu', validate: (value) => ({ value: value as Page }) },
-};
-
 /** For a modern server the SDK applies its schema whatever it is given, so the tools travel under another key. */
 export function shieldTools(received: JSONRPCMessage): void {
   const result = 'result' in received ? (received.result as Page | null) : undefined;
@@ -45,7 +39,7 @@ async function readPages(client: Client, method: string, key: string, timeout: n
   const items: unknown[] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
-    const page = await client.request({ method, params: cursor ? { cursor } : {} }, anyPage, { timeout });
+    const page = await client.request({ method, params: cursor ? { cursor } : {} }, anyResult, { timeout });
     const listed = page.shielded ?? page[key];
     if (Array.isArray(listed)) for (const item of listed) items.push(item);
     cursor = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;
@@ -60,7 +54,7 @@ function withoutNulls(item: unknown): unknown {
   return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
 }
 
-async function checkTools(items: unknown[]): Promise<Pick<Lists, 'tools' | 'toolWarnings'>> {
+async function checkTools(items: unknown[], mirrorsHeaders: boolean): Promise<Pick<Lists, 'tools' | 'toolWarnings'>> {
   if (items.length > MAX_TOOLS) fail('too-many-tools', { limit: MAX_TOOLS });
   const { specTypeSchemas } = await loadSdk();
   const tools = new Map<string, Tool>();
@@ -68,7 +62,10 @@ async function checkTools(items: unknown[]): Promise<Pick<Lists, 'tools' | 'tool
   for (const item of items) {
     const tool = withoutNulls(item) as Tool;
     const issue = specTypeSchemas.Tool['~standard'].validate(tool).issues?.[0];
-    const field = issue ? issue.path?.map(String).join('.') || 'name' : schemaFault(tool.outputSchema, 'outputSchema');
+    const field = issue
+      ? issue.path?.map(String).join('.') || 'name'
+      : (schemaFault(tool.outputSchema, 'outputSchema') ??
+        (mirrorsHeaders && headerFault(tool.inputSchema, 'inputSchema')));
     const name = String(tool?.name ?? '').slice(0, 200);
     if (field) toolWarnings.push(message('tool-malformed', { tool: name, field }));
     else if (tools.has(tool.name)) toolWarnings.push(message('tool-listed-twice', { tool: name }));
@@ -80,7 +77,8 @@ async function checkTools(items: unknown[]): Promise<Pick<Lists, 'tools' | 'tool
 }
 
 export async function readList(client: Client, kind: ListKind, timeout: number): Promise<Partial<Lists>> {
-  if (kind === 'tools') return checkTools(await readPages(client, 'tools/list', 'tools', timeout));
+  const mirrorsHeaders = client.getProtocolEra() === 'modern' && Boolean(client.transport?.hasPerRequestStream);
+  if (kind === 'tools') return checkTools(await readPages(client, 'tools/list', 'tools', timeout), mirrorsHeaders);
   const { isSpecType } = await loadSdk();
   const read = async (method: string, key: string): Promise<unknown[]> =>
     (await readPages(client, method, key, timeout)).slice(0, MAX_TOOLS).map(withoutNulls);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createFramer } from './framing';
 import { isAllowed, matchesPattern } from './patterns';
-import { schemaFault } from './schema-fault';
+import { headerFault, schemaFault } from './schema-fault';
 
 const runs = { seed: 1, numRuns: 300 };
 const cuts = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1 });
@@ -68,10 +68,9 @@ describe('stdio framing', () => {
     ];
     const text = sent.map((one) => `${JSON.stringify(one)}\n`).join('');
     fc.assert(
-      fc.property(
-        cuts,
-        (sizes) => void expect(frame(text, sizes, 1000).oversize).toEqual([1, 2, 3, undefined, undefined]),
-      ),
+      fc.property(cuts, (sizes) => {
+        expect(frame(text, sizes, 1000).oversize).toEqual([1, 2, 3, undefined, undefined]);
+      }),
       runs,
     );
   });
@@ -108,4 +107,17 @@ test.each([
   [{ properties: { a: { required: true } } }, 's.properties.a.required'],
 ])('in the output schema %j, a client cannot compile %s', (schema, fault) => {
   expect(schemaFault(schema, 's')).toBe(fault);
+});
+
+const tagged = (header: string, type = 'string') => ({ type, 'x-mcp-header': header });
+
+test.each([
+  [{ a: tagged('Region'), b: { properties: { c: tagged('Count', 'integer') } } }, undefined],
+  [{ a: tagged('') }, 'a'],
+  [{ a: tagged('Two Words') }, 'a'],
+  [{ a: tagged('Ratio', 'number') }, 'a'],
+  [{ a: tagged('Region'), b: tagged('REGION') }, 'b'],
+  [{ a: { items: tagged('Item') } }, 'a.items'],
+])('of the arguments %j, %s cannot become a header', (properties, fault) => {
+  expect(headerFault({ properties }, 's')).toBe(fault && `s.properties.${fault}.x-mcp-header`);
 });

@@ -1,7 +1,7 @@
 import type { JSONRPCMessage, StreamableHTTPClientTransport, Transport } from '@modelcontextprotocol/client';
 import { message, ProblemError } from '../../contract/problems';
 import { within } from '../system/waiting';
-import { failedReply, MAX_MESSAGE_BYTES, messageTooLarge, Undelivered } from './delivery';
+import { failedReply, MAX_MESSAGE_BYTES, messageTooLarge, ReplyLost, Undelivered } from './delivery';
 import type { Sdk } from './sdk';
 import type { Session } from './session';
 
@@ -83,7 +83,9 @@ export function watchTransport(transport: Transport, session: Session, sdk: Sdk)
       unanswered.delete(id);
       const undelivered = inUse() || session.signal.aborted ? asUndelivered(error, transport, sdk) : undefined;
       if (undelivered) session.end(undelivered);
-      throw undelivered ?? error;
+      // `fetch` reports every broken connection as a TypeError.
+      if (undelivered || !(error instanceof TypeError) || !inUse()) throw undelivered ?? error;
+      throw new ReplyLost(error.message, { cause: error });
     } finally {
       sending.delete(sent);
     }

@@ -107,6 +107,12 @@ describe('faults', () => {
     expect(received).toBe(1);
   });
 
+  test('a connection dropped before any reply says that the call may have run', async () => {
+    const { remote, core } = await connect('http');
+    remote.intercept = (request, _, body) => body?.method === 'tools/call' && !!request.socket.destroy();
+    await expect(core.ask('a', 'echo')).rejects.toMatchObject({ problem: { code: 'reply-cut-off' } });
+  });
+
   test.each(['http', 'sse', 'modern'])('an outage of /%s is noticed with no call, and mended', async (path) => {
     const { remote, core } = await connect(path);
     remote.addTool('before');
@@ -136,6 +142,7 @@ describe('faults', () => {
     await remote.start();
     core.pool.wake();
     await core.reach('a', 'connected');
+    expect(await core.ask('a', 'echo', { text: 'awake' })).toBe('awake');
   });
 
   test.each(['application/json', 'text/event-stream'])('a reply past 64 MB as %s is refused', async (type) => {

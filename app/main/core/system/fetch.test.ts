@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { createServer as createSecureServer } from 'node:https';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -49,4 +51,24 @@ test('a request goes to the proxy with its credentials, and one for loopback goe
     `http://server.invalid/mcp Basic ${btoa('ada:secret')}`,
   );
   expect(await (await fetch(`http://${address}/mcp`)).text()).toBe('/mcp undefined');
+});
+
+test.skipIf(process.platform !== 'linux')("the login shell's NODE_EXTRA_CA_CERTS is trusted", async () => {
+  const home = scratchHome();
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', request.split(' '), { cwd: home.dir, stdio: 'ignore' });
+  const server = createSecureServer({ key: home.read('key'), cert: home.read('cert') }, (_, response) =>
+    response.end('trusted'),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  await expect(createFetch(context('', {}))(url)).rejects.toMatchObject({
+    cause: { code: 'DEPTH_ZERO_SELF_SIGNED_CERT' },
+  });
+  expect(await (await createFetch(context('', { NODE_EXTRA_CA_CERTS: home.path('cert') }))(url)).text()).toBe(
+    'trusted',
+  );
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { BlockList, isIPv4 } from 'node:net';
 import type { Dispatcher } from 'undici';
 import type { Env, Host } from '../host';
@@ -45,21 +46,36 @@ export async function proxyFor(url: URL, { host, settings, environment }: FetchC
   return proxy.includes('://') ? proxy.replace(/^socks5h:/, 'socks5:') : `http://${proxy}`;
 }
 
-const dispatchers = new Map<string | undefined, Dispatcher>();
+/** By proxy and certificates, so that requests share connections until either changes. */
+const dispatchers = new Map<string, Promise<Dispatcher>>();
+
+/** Node reads this variable only as it starts, which is before the login shell has given it to a desktop app. */
+function extraCertificates({ NODE_EXTRA_CA_CERTS: path }: Env): string {
+  try {
+    return path ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+async function createDispatcher(proxy: string | undefined, certificates: string): Promise<Dispatcher> {
+  const [{ Agent, ProxyAgent }, { rootCertificates }] = await Promise.all([import('undici'), import('node:tls')]);
+  const tls = certificates ? { ca: [...rootCertificates, certificates] } : {};
+  const unlimited = { headersTimeout: 0, bodyTimeout: 0 };
+  return proxy
+    ? new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: tls, proxyTls: tls, ...unlimited })
+    : new Agent({ connect: tls, ...unlimited });
+}
 
 /** `fetch` for Doforu's own requests. It sets no time limit: a quiet event stream or a long call may take hours. */
 export function createFetch(context: FetchContext): Fetch {
+  let known: { env: Env; certificates: string } | undefined;
   return async (url, init) => {
-    const [undici, proxy] = await Promise.all([import('undici'), proxyFor(new URL(url), context)]);
-    let dispatcher = dispatchers.get(proxy);
-    if (!dispatcher) {
-      const unlimited = { headersTimeout: 0, bodyTimeout: 0 };
-      dispatcher = proxy
-        ? new undici.ProxyAgent({ uri: proxy, proxyTunnel: false, ...unlimited })
-        : new undici.Agent(unlimited);
-      dispatchers.set(proxy, dispatcher);
-    }
+    const [env, proxy] = await Promise.all([context.environment.current(), proxyFor(new URL(url), context)]);
+    if (known?.env !== env) known = { env, certificates: extraCertificates(env) };
+    const key = `${proxy} ${known.certificates}`;
+    if (!dispatchers.has(key)) dispatchers.set(key, createDispatcher(proxy, known.certificates));
     // The runtime's own fetch, because the SDK checks for the runtime's Response and Headers.
-    return fetch(url, { ...init, dispatcher } as RequestInit);
+    return fetch(url, { ...init, dispatcher: await dispatchers.get(key) } as RequestInit);
   };
 }
