@@ -95,7 +95,7 @@ export const gatewayCommands = {
   ),
   callProgress: returns<CallProgress | null>().given(z.object({ callId })),
   cancelCall: returns().given(z.object({ callId })),
-  listResources: returns<ResourceInfo[]>().given(z.object({ server })),
+  listResources: returns<ResourceInfo[]>().given(z.object({ server, folder })),
   readResource: returns<{ contents: { uri: string; mimeType?: string; text?: string; blob?: string }[] }>().given(
     z.object({ server, uri: z.string(), folder }),
   ),

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { RequestOptions, StandardSchemaV1, Tool } from '@modelcontextprotocol/client';
+import type { RequestOptions, Tool } from '@modelcontextprotocol/client';
 import type { CallRecord } from '../../contract/commands/gateway';
 import { fail, message, ProblemError } from '../../contract/problems';
 import type { Connection, Server } from '../servers';
-import { loadSdk } from '../servers/sdk';
+import { anyResult, loadSdk } from '../servers/sdk';
 import type { Activity } from './activity';
 import { canAnswer, type Caller } from './caller';
 import type { Call, Line } from './line';
@@ -19,11 +19,6 @@ const ROUND_PAUSE_MS = 250;
 /** The SDK's clock cannot stand still while a person answers a question, so ours is the one that runs out. */
 const NEVER_MS = 2 ** 31 - 1;
 const TIMED_OUT = 'The time limit passed.';
-
-/** Results are the client's to judge, and checking a large one would copy it. */
-const anyResult: StandardSchemaV1<unknown, Result> = {
-  '~standard': { version: 1, vendor: 'doforu', validate: (value) => ({ value: value as Result }) },
-};
 
 /** Turns the SDK's form of a server's error response into ours. */
 export async function fromServer(error: unknown): Promise<unknown> {

@@ -4,6 +4,7 @@ import { fail } from '../../contract/problems';
 import type { Catalogue, Server } from '../servers';
 import type { Services } from '../services';
 import type { Caller } from './caller';
+import { listResourcesIn } from './resources';
 import { LEGACY_REVISIONS } from './revisions';
 import { RpcError, type Params } from './rpc';
 
@@ -22,7 +23,7 @@ const newCall = (): OwnCall => ({ cancel: new AbortController(), progress: null 
 /** A server with no list is waited for, so that a failure gives its cause. */
 async function catalogueOf(server: Server, { folder, signal }: Origin): Promise<Catalogue | undefined> {
   if (!server.catalogue) await server.use({ workspace: folder, signal }, () => Promise.resolve());
-  return server.catalogue;
+  return server.catalogueIn(folder);
 }
 
 export function gatewayHandlers({ gateway, pool, settings }: Services): HandlersOf<typeof gatewayCommands> {
@@ -79,8 +80,10 @@ export function gatewayHandlers({ gateway, pool, settings }: Services): Handlers
     callProgress: ({ callId }) => namedCalls.get(callId)?.progress ?? null,
     cancelCall: ({ callId }) => namedCalls.get(callId)?.cancel.abort(),
 
-    async listResources({ server }, options) {
-      const { resources = [], resourceTemplates = [] } = (await catalogueOf(pool.get(server), options)) ?? {};
+    async listResources({ server, folder }, { signal }) {
+      await listResourcesIn(pool.get(server), folder, signal);
+      const { resources = [], resourceTemplates = [] } =
+        (await catalogueOf(pool.get(server), { folder, signal })) ?? {};
       return [
         ...resources.map((item) => ({ ...item, template: false })),
         ...resourceTemplates.map((item) => ({ ...item, uri: item.uriTemplate, template: true })),

@@ -6,7 +6,7 @@ import type { Caller } from './caller';
 import type { Forward } from './forward';
 import { namePrefix } from './names';
 import { describeProblem, statusPrompt, statusReport, toolError } from './reports';
-import type { ResourceTarget } from './resources';
+import { listResourcesIn, type ResourceTarget } from './resources';
 import { promptResultFor, toolFor, toolResultFor } from './revisions';
 import type { Route } from './route';
 import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, refuse, RESOURCE_NOT_FOUND } from './rpc';
@@ -88,8 +88,12 @@ export class Methods {
         const prompts = (await this.#listed(caller, 'prompts')).list('prompts');
         return { prompts: isOwnRoute ? [statusPrompt, ...prompts] : prompts };
       }
-      case 'resources/list':
+      case 'resources/list': {
+        const { client, cancel } = caller;
+        const { servers } = this.#view(caller);
+        await Promise.all(servers.map((server) => listResourcesIn(server, client.folder, cancel.signal)));
         return { resources: (await this.#listed(caller, 'resources')).resources.listed };
+      }
       case 'resources/templates/list':
         return { resourceTemplates: (await this.#listed(caller)).resources.templates };
       case 'prompts/get': {

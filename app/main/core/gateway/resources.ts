@@ -1,5 +1,8 @@
 import type { Resource, ResourceTemplateType } from '@modelcontextprotocol/client';
 import type { Catalogue, Server } from '../servers';
+import { within } from '../system/waiting';
+
+const START_WAIT_MS = 5000;
 
 interface Offer {
   server: Server;
@@ -33,6 +36,21 @@ function fit(template: string, uri: string): number {
     position = found + part.length;
   }
   return 1 + first.length + rest.join('').length;
+}
+
+/** A `workspace` server's resources differ by folder, so one that has listed none there is started to find out. */
+export async function listResourcesIn(
+  server: Server,
+  workspace: string | undefined,
+  signal?: AbortSignal,
+): Promise<void> {
+  const catalogue = server.catalogueIn(workspace);
+  if (server.definition.scope !== 'workspace' || workspace === undefined) return;
+  if (!catalogue?.capabilities.resources || catalogue.resources.length > 0) return;
+  await within(
+    START_WAIT_MS,
+    server.use({ workspace, signal }, () => Promise.resolve()).catch(() => {}),
+  );
 }
 
 /**

@@ -153,3 +153,16 @@ test('a project is the same project through a link', async () => {
   const { toolNames } = await gateway.connect({ folder: home.path('real') });
   expect(await toolNames()).toEqual(['mcp__db__tool_0']);
 });
+
+test("a workspace server lists each client its own folder's resources", async () => {
+  const gateway = await openGateway({
+    a: talkativeServer('legacy', { scope: 'workspace', env: { LIST_FOLDER: '1' } }),
+  });
+  await gateway.call('doctor', {});
+  for (const name of ['shop', 'blog']) {
+    mkdirSync(gateway.home.path(name));
+    const { client } = await gateway.connect({ folder: gateway.home.path(name) });
+    const uris = (await client.listResources()).resources.map(({ uri }) => uri);
+    expect(uris.filter((uri) => uri.startsWith('folder:'))).toEqual([`folder://${name}`]);
+  }
+});

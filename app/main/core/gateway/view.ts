@@ -60,9 +60,10 @@ export class View {
     this.dependsOnFolder = selected.some(
       ({ server: { definition } }) => definition.scope === 'workspace' || definition.projects.length > 0,
     );
-    this.#offers = seen.flatMap((pick) =>
-      pick.server.catalogue ? [{ ...pick, catalogue: pick.server.catalogue }] : [],
-    );
+    this.#offers = seen.flatMap((pick) => {
+      const catalogue = pick.server.catalogueIn(folder);
+      return catalogue ? [{ ...pick, catalogue }] : [];
+    });
     this.#allowTool = allowTool;
   }
 
