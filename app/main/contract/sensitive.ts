@@ -79,7 +79,7 @@ function hideInArgs(args: string[], hide: Hide): string[] {
     if (/^--?[\w-]+$/.test(previous) && isSecretName(previous) && !arg.startsWith('--')) return hide(arg);
     const [, name, value] = /^(-{0,2}[\w.-]+)=(.*)$/s.exec(arg) ?? HEADER.exec(arg) ?? [];
     if (name && value && isSecretName(name)) return arg.slice(0, -value.length) + hide(value);
-    if (name && value && arg[name.length] === '=') return `${name}=${hideInArgs([value], hide)[0]}`;
+    if (value && /^-[\w.-]+=[^-]/.test(arg)) return `${name}=${hideInArgs([value], hide)[0]}`;
     // A command line for a shell.
     if (/ --?\w/.test(arg)) return hideInArgs(hideInText(arg, hide).split(' '), hide).join(' ');
     return /^https?:\/\//.test(arg) ? hideInUrl(arg, hide) : hideInText(arg, hide);

@@ -10,7 +10,7 @@ import { fail, message, type Message } from '../../contract/problems';
 import { anyResult, loadSdk } from './sdk';
 import { headerFault, schemaFault } from './schema-fault';
 
-export const MAX_TOOLS = 10_000;
+const MAX_TOOLS = 10_000;
 const MAX_WARNINGS = 5;
 
 /** All that a server lists, before `allowedTools` and `deniedTools`. */
