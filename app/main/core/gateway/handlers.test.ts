@@ -9,7 +9,7 @@ test('a tool can be tried, followed and cancelled, and resources and prompts bro
     expect(trying).rejects.toMatchObject({ problem: { code: 'call-cancelled' } }),
     call('cancelCall', { callId: 'try' }),
   ]);
-  expect(await stateOf('a')).toMatchObject({ cancelled: 1 });
+  await expect.poll(() => stateOf('a')).toMatchObject({ cancelled: 1 });
   await expect(direct('a', 'crash')).rejects.toMatchObject({ problem: { code: 'server-tool-unknown' } });
   await expect(direct('a', 'give', { error: { code: 1, message: 'No.' } })).rejects.toThrow(
     'a answered with an error: No.',

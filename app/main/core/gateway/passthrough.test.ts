@@ -145,5 +145,5 @@ test('progress and an open question keep a call alive, and silence ends it', asy
   ]);
   expect(ticked).toMatchObject({ content: [{ text: 'Done.' }] });
   expect(parsed(asked).content.name).toContain('a did not answer within 0.6 s');
-  expect(await gateway.stateOf('a')).toMatchObject({ cancelled: 1 });
+  await expect.poll(() => gateway.stateOf('a')).toMatchObject({ cancelled: 1 });
 });
