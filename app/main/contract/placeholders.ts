@@ -3,8 +3,8 @@ import { isSecretName } from './sensitive';
 
 /** Text that a README left for its reader to replace, such as `<YOUR_API_KEY>`. */
 export interface Placeholder {
-  field: 'command' | 'args' | 'env' | 'cwd' | 'url' | 'headers';
-  /** The index in `args`, or the name in `env` or `headers`. */
+  field: 'command' | 'args' | 'env' | 'cwd' | 'url' | 'headers' | 'oauth';
+  /** The index in `args`, or the name in `env`, `headers` or `oauth`. */
   key?: string | number;
   text: string;
   /** What to ask for, in the letters that a secret's name may have. */
@@ -22,7 +22,7 @@ const forms = [
   /\{\{ ?[a-z][\w -]{1,60}\}\}|[[{]your[\w -]{1,60}[\]}]/,
   /(?<![\w./\\-])(?:[a-z]:|\.)?[\\/]?(?:(?:absolute|full|your)[\\/_-])?path[\\/_-]to[\\/_-][^:,;"'\n]*/,
   /(?<![\w./\\-])(?:\/users|\/home|[a-z]:\\users)[\\/](?:user_?name|your[\w-]*name)(?![\w.-])[^:,;"'\n]*/,
-  /(?<![\w-])(?:[a-z]{2,12}[_-]){0,2}your[_-][\w-]{2,60}/,
+  /(?<![\w@-])(?<![^/:]\/|\\|^\/)(?:[a-z]{2,12}[_-]){0,2}your[_-][\w-]{2,60}/,
   /(?<![\w-])(?:[a-z]{1,20}[_-]){0,4}(?:key|token|secret|password|id|url)[_-](?:goes[_-])?here(?![\w-])/,
   /(?<![\w-])replace[_-](?:me|this|with[\w-]{1,60})(?![\w-])/,
   /(?<![\w-])(?:[a-z]{2,12}[_-]){0,3}x{4}[x-]*(?![\w-])|(?<![\w-])(?:[a-z]{2,12}[_-]){1,3}(?:\.{3}|…)$/,
@@ -48,6 +48,9 @@ export function findPlaceholders(entry: Entry): Placeholder[] {
     ...inValue({ field: 'cwd' }, entry.cwd),
     ...named('env'),
     ...named('headers'),
+    ...(['clientId', 'clientSecret'] as const).flatMap((key) =>
+      inValue({ field: 'oauth', key }, entry.oauth?.[key], key),
+    ),
   ];
 }
 
@@ -69,6 +72,7 @@ function inValue(place: Place, value = '', owner?: string): Placeholder[] {
 
 export function valueAt(entry: Entry, { field, key }: Place): string | undefined {
   if (field === 'args') return entry.args?.[Number(key)];
+  if (field === 'oauth') return key === 'clientId' ? entry.oauth?.clientId : entry.oauth?.clientSecret;
   return field === 'env' || field === 'headers' ? entry[field]?.[String(key)] : entry[field];
 }
 
@@ -78,6 +82,6 @@ export function replacePlaceholder(entry: Entry, placeholder: Placeholder, text:
   const value = valueAt(entry, placeholder)?.replaceAll(placeholder.text, () => text);
   if (value === undefined) return entry;
   if (field === 'args') return { ...entry, args: entry.args?.with(Number(key), value) };
-  if (field === 'env' || field === 'headers') return { ...entry, [field]: { ...entry[field], [String(key)]: value } };
-  return { ...entry, [field]: value };
+  if (field === 'command' || field === 'cwd' || field === 'url') return { ...entry, [field]: value };
+  return { ...entry, [field]: { ...entry[field], [String(key)]: value } };
 }

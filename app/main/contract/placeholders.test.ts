@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { fillDraft } from './drafts';
+import { findPlaceholders } from './placeholders';
+
+test.each([
+  ['<YOUR_API_KEY>', '<YOUR_API_KEY>'],
+  ['Bearer <your token>', '<your token>'],
+  ['your-api-key-here', 'your-api-key-here'],
+  ['ghp_your_token', 'ghp_your_token'],
+  ['API_KEY_HERE', 'API_KEY_HERE'],
+  ['sk-xxxxxxxx', 'sk-xxxxxxxx'],
+  ['sk-...', 'sk-...'],
+  ['{{API_KEY}}', '{{API_KEY}}'],
+  ['/path/to/dir:/data', '/path/to/dir'],
+  ['C:\\path\\to\\server.js', 'C:\\path\\to\\server.js'],
+  ['/Users/username/Desktop', '/Users/username/Desktop'],
+  ['<你的密钥>', '<你的密钥>'],
+])('%s holds a placeholder', (value, text) => {
+  expect(findPlaceholders({ env: { A: value } })).toMatchObject([{ field: 'env', key: 'A', text }]);
+});
+
+test.each([
+  '${YOUR_API_KEY}',
+  '$YOUR_API_KEY',
+  'Ann <ann@example.com>',
+  '<div>hello</div>',
+  '/home/user/notes',
+  '/srv/classpath/to/a',
+  '/srv/your-notes/index.js',
+  '@your-org/server',
+  'changeme',
+  'a < b > c',
+])('%s is a real value', (value) => expect(findPlaceholders({ args: [value] })).toEqual([]));
+
+test('two places with the same text get their own answers, encoded inside a URL', () => {
+  const entry = { args: ['postgres://me:<value>@db/x'], env: { A: '<value>' } };
+  const blanks = findPlaceholders(entry).map((blank, index) => ({ ...blank, value: ` p@ss/${index}$& ` }));
+  expect(fillDraft({ name: 'db', entry, blanks }, (answer) => answer)).toEqual({
+    args: ['postgres://me:p%40ss%2F0%24%26@db/x'],
+    env: { A: 'p@ss/1$&' },
+  });
+});

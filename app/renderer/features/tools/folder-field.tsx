@@ -1,0 +1,24 @@
+import { FolderOpen } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { ServerSummary } from '../../../main/contract/commands/servers';
+import { desktop } from '../../bridge';
+import { IconButton } from '../../ui/button';
+import { Field, Input } from '../../ui/field';
+import styles from './tools.module.css';
+
+/** A client has a project folder and the window has none, so a server that runs once per project needs one named. */
+export function useFolder({ scope, projects }: ServerSummary): [folder: string | undefined, field: ReactNode] {
+  const { t } = useTranslation('tools');
+  const [folder, setFolder] = useState(projects[0] ?? '');
+  const pick = async (): Promise<void> => setFolder((await desktop?.('pickFolder', {})) ?? folder);
+  const field = scope === 'workspace' && (
+    <Field label={t('folder')} hint={t('folderHint')}>
+      <div className={styles.inline}>
+        <Input mono required value={folder} onChange={(event) => setFolder(event.target.value)} />
+        {desktop && <IconButton icon={FolderOpen} label={t('chooseFolder')} onClick={pick} />}
+      </div>
+    </Field>
+  );
+  return [folder || undefined, field];
+}
