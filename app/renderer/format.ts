@@ -32,9 +32,8 @@ export function formatTime(time: number): string {
 
 /** Shows the home folder as `~`, in a path or in a command line that holds some. */
 export function shortPath(text: string): string {
-  const user = useStore.getState().snapshot?.config.locations.find(({ source }) => source === 'user');
-  const home = user?.path?.replace(/[\\/]\.doforu[\\/]mcp\.json$/, '');
+  const home = useStore.getState().snapshot?.home;
   if (!home) return text;
-  const literal = home.replace(/[^\w/]/g, (character) => (character < '\x7f' ? `\\${character}` : character));
+  const literal = home.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   return text.replace(new RegExp(`(?<=^|[\\s="'])${literal}(?=$|[\\\\/\\s"'])`, 'g'), '~');
 }

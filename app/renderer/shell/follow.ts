@@ -1,5 +1,7 @@
+import { call } from '../bridge';
+import { toastError } from '../ui/toast';
 import { setLanguage } from '../i18n';
-import { goTo, openDialog, openServer } from '../navigation';
+import { goTo, openDialog, openServer, useNavigation } from '../navigation';
 import { useStore } from '../store';
 
 export function followPreferences(): void {
@@ -18,5 +20,19 @@ export function followRoutes(): void {
     if (route.page === 'add' || route.page === 'import') openDialog({ kind: route.page });
     else if (route.server === undefined) goTo(route.page);
     else openServer(route.server, route.tab ?? 'overview');
+  });
+}
+
+async function offerImport(): Promise<void> {
+  const { candidates } = await call('previewImport', {});
+  if (candidates.length > 0 && !useNavigation.getState().dialog) openDialog({ kind: 'import' });
+}
+
+/** Someone with no file of their own yet is shown what their clients have, until they have answered once. */
+export function offerImportOnFirstRun(): void {
+  const stop = useStore.subscribe(({ snapshot }) => {
+    if (!snapshot) return;
+    stop();
+    if (snapshot.config.source === 'default' && !snapshot.preferences.firstRunDone) offerImport().catch(toastError);
   });
 }

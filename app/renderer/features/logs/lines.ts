@@ -1,0 +1,33 @@
+import type { LogEntry, LogLevel } from '../../../main/contract/commands/servers';
+
+export const keptLines = 10_000;
+export const levels: LogLevel[] = ['debug', 'info', 'warn', 'error'];
+
+export interface Line extends LogEntry {
+  /** The text without its colours. */
+  plain: string;
+  /** How many lines before this one came too fast to be read. */
+  dropped?: number;
+}
+
+// oxlint-disable-next-line no-control-regex
+const escapeSequence = /\x1b\[[\d;?]*[ -/]*[@-~]/g;
+
+export function append(lines: Line[], entries: LogEntry[], dropped: number): Line[] {
+  const added: Line[] = entries.map((entry) => ({ ...entry, plain: entry.text.replace(escapeSequence, '') }));
+  if (added[0] && dropped > 0) added[0].dropped = dropped;
+  // A new owner numbers its lines anew, and sends the old ones again as history.
+  const continues = (added[0]?.seq ?? Infinity) > (lines.at(-1)?.seq ?? -Infinity);
+  return (continues ? lines : []).concat(added).slice(-keptLines);
+}
+
+export function filterLines(lines: Line[], least: LogLevel, search: string): Line[] {
+  const wanted = levels.slice(levels.indexOf(least));
+  const needle = search.toLowerCase();
+  const matches = ({ plain, event }: Line): boolean => !needle || plain.toLowerCase().includes(needle) || Boolean(event?.includes(needle));
+  return lines.filter((line) => wanted.includes(line.level) && matches(line));
+}
+
+export function linesAsText(lines: Line[]): string {
+  return lines.map(({ time, level, source, event, plain }) => `${new Date(time).toISOString()} ${level} [${event ?? source}] ${plain}`).join('\n');
+}

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { ConfigState } from '../../../main/contract/commands/config';
+import { call } from '../../bridge';
+import { shortPath } from '../../format';
+import { useAction } from '../../hooks';
+import { say } from '../../i18n';
+import { goTo, openServer } from '../../navigation';
+import { useSnapshot } from '../../store';
+import { Button } from '../../ui/button';
+import { CodeBlock } from '../../ui/code-block';
+import { Notice } from '../../ui/notice';
+import styles from './servers-page.module.css';
+
+function Approval({ path, hash, commands }: NonNullable<ConfigState['approval']> & { path: string }): ReactNode {
+  const { t } = useTranslation('servers');
+  const approve = useAction(() => call('approveConfig', { hash }));
+  return (
+    <Notice
+      tone="warning"
+      title={t('approval.title')}
+      actions={
+        <>
+          <Button size="sm" onClick={() => goTo('config')}>{t('openFile')}</Button>
+          <Button size="sm" variant="primary" busy={approve.busy} onClick={() => approve.run()}>{t('approval.approve')}</Button>
+        </>
+      }
+    >
+      <p>{t('approval.text', { path: shortPath(path) })}</p>
+      <CodeBlock>{commands.map(({ name, target }) => `${name}: ${target}`).join('\n')}</CodeBlock>
+    </Notice>
+  );
+}
+
+/** What concerns the file as a whole. */
+export function Banners(): ReactNode {
+  const { t } = useTranslation('servers');
+  const config = useSnapshot((snapshot) => snapshot.config);
+  const servers = useSnapshot((snapshot) => snapshot.servers);
+  const problems = config.problems.filter(({ code }) => code !== 'config-needs-approval');
+  const required = servers.filter(({ failedAtStartup, state }) => failedAtStartup && state !== 'connected');
+  return (
+    <div className={styles.banners}>
+      {config.approval && <Approval path={config.path} {...config.approval} />}
+      {problems.map((problem) => {
+        const broken = 'line' in problem.params;
+        return (
+          <Notice key={problem.message} tone={broken ? 'danger' : 'warning'} actions={<Button size="sm" onClick={() => goTo('config')}>{t('openFile')}</Button>}>
+            {shortPath(say(problem))} {broken && servers.length > 0 && t('keptRunning')}
+          </Notice>
+        );
+      })}
+      {required.map(({ name }) => (
+        <Notice key={name} tone="danger" actions={<Button size="sm" onClick={() => openServer(name, 'overview')}>{t('seeWhy')}</Button>}>
+          {t('requiredFailed', { name })}
+        </Notice>
+      ))}
+      {config.readOnly && (
+        <Notice
+          actions={
+            <Button size="sm" onClick={() => goTo('settings')}>{t('changeSource')}</Button>
+          }
+        >
+          {t('readOnlySource', { path: shortPath(config.path) })}
+        </Notice>
+      )}
+    </div>
+  );
+}

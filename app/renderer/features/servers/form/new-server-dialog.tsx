@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { ServerDraft } from '../../../navigation';
+import { Button } from '../../../ui/button';
+import { Dialog } from '../../../ui/dialog';
+import styles from './form.module.css';
+import { useEntryForm } from './use-entry-form';
+
+const blank: ServerDraft = { entry: {} };
+
+export function NewServerDialog({ draft = blank, onClose }: { draft?: ServerDraft; onClose(): void }): ReactNode {
+  const { t } = useTranslation('servers');
+  const form = useEntryForm({ name: draft.name ?? '', entry: draft.entry, onSaved: onClose });
+  return (
+    <Dialog
+      title={t('form.newServer')}
+      onClose={onClose}
+      onSubmit={form.submit}
+      footer={
+        <div className={styles.stack}>
+          {form.feedback}
+          <div className={styles.buttons}>
+            {form.testButton}
+            <Button onClick={onClose}>{t('common:cancel')}</Button>
+            {form.saveButton}
+          </div>
+        </div>
+      }
+    >
+      {form.fields}
+    </Dialog>
+  );
+}

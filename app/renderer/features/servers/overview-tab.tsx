@@ -1,0 +1,83 @@
+import { ClipboardCopy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { ServerSummary, ServerUsage } from '../../../main/contract/commands/servers';
+import type { Problem } from '../../../main/contract/problems';
+import { call } from '../../bridge';
+import { formatAgo, formatBytes, formatTokens, shortPath } from '../../format';
+import { useAction } from '../../hooks';
+import { say } from '../../i18n';
+import { useSnapshot } from '../../store';
+import { Button } from '../../ui/button';
+import { CodeBlock } from '../../ui/code-block';
+import { CopyButton } from '../../ui/copy-button';
+import { Notice } from '../../ui/notice';
+import { copyReport } from './actions';
+import { FixButton } from './fixes/fix-button';
+import { openFix } from './fixes/open-fix';
+import styles from './overview-tab.module.css';
+
+function Diagnosis({ server, problem }: { server: ServerSummary; problem: Problem }): ReactNode {
+  const { t } = useTranslation('servers');
+  const report = useAction(() => copyReport(server.name));
+  return (
+    <Notice tone={server.state === 'retrying' ? 'warning' : 'danger'} title={shortPath(say(problem))}>
+      {problem.evidence?.length ? <CodeBlock>{problem.evidence.join('\n')}</CodeBlock> : null}
+      <div className={styles.fixes}>
+        {problem.fixes?.map((fix, index) => <FixButton key={fix.message} name={server.name} fix={fix} variant={index === 0 ? 'primary' : 'secondary'} />)}
+        <Button variant="ghost" icon={ClipboardCopy} busy={report.busy} onClick={() => report.run()}>{t('copyReport')}</Button>
+      </div>
+    </Notice>
+  );
+}
+
+function Account({ server: { name, signedIn } }: { server: ServerSummary }): ReactNode {
+  const { t } = useTranslation('servers');
+  const signOut = useAction(() => call('signOut', { name }));
+  return (
+    <>
+      <span>{t(signedIn ? 'signIn.signedIn' : 'signIn.signedOut')}</span>
+      <Button size="sm" busy={signOut.busy} onClick={() => (signedIn ? signOut.run() : openFix({ name, fix: { action: 'sign-in' } }))}>
+        {t(signedIn ? 'signIn.signOut' : 'signIn.signIn')}
+      </Button>
+    </>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return <div><dt>{label}</dt><dd>{children}</dd></div>;
+}
+
+export function OverviewTab({ server, usage }: { server: ServerSummary; usage?: ServerUsage }): ReactNode {
+  const { t } = useTranslation('servers');
+  const gateway = useSnapshot(({ url }) => url);
+  const { problem, info, tools, totalTools } = server;
+  const address = gateway && new URL(`/servers/${server.serverName}/mcp`, gateway).href;
+  const hint = server.downloading ? 'downloading' : server.state;
+  return (
+    <div className={styles.overview}>
+      {problem && <Diagnosis server={server} problem={problem} />}
+      {server.warnings.map((warning) => <Notice key={warning.message} tone="warning">{shortPath(say(warning))}</Notice>)}
+      {['asleep', 'disabled', 'downloading'].includes(hint) && <Notice>{t(`hints.${hint}`)}</Notice>}
+      {totalTools > 0 && (
+        <dl className={styles.figures}>
+          <Fact label={t('columns.tools')}>{tools === totalTools ? tools : `${tools}/${totalTools}`}</Fact>
+          <Fact label={t('columns.tokens')}>{formatTokens(server.tokens)}</Fact>
+          <Fact label={t('columns.memory')}>{usage?.memoryBytes ? formatBytes(usage.memoryBytes) : '–'}</Fact>
+          <Fact label={t('columns.lastUsed')}>{usage?.lastUsed ? formatAgo(usage.lastUsed) : '–'}</Fact>
+        </dl>
+      )}
+      <dl className={styles.facts}>
+        {server.target && <Fact label={t(server.transport === 'stdio' ? 'form.command' : 'form.url')}><code>{shortPath(server.target)}</code></Fact>}
+        <Fact label={t('form.transport')}>{t(`transports.${server.transport}`)}</Fact>
+        {server.signedIn !== undefined && <Fact label={t('facts.account')}><Account server={server} /></Fact>}
+        {info && <Fact label={t('facts.server')}>{info.name} {info.version}</Fact>}
+        {info && <Fact label={t('facts.protocol')}>{info.protocol}</Fact>}
+        <Fact label={t('form.scope')}>{t(`scopes.${server.scope}`)}</Fact>
+        {server.projects.length > 0 && <Fact label={t('form.projects')}><code>{server.projects.map(shortPath).join('\n')}</code></Fact>}
+        <Fact label={t('facts.toolNames')}><code>mcp__{server.serverName}__*</code></Fact>
+        {address && <Fact label={t('facts.address')}><code>{address}</code><CopyButton text={address} /></Fact>}
+      </dl>
+    </div>
+  );
+}
