@@ -5,6 +5,7 @@ import { goTo, useNavigation, type PageId } from '../navigation';
 import { useSnapshot } from '../store';
 import { Badge } from '../ui/badge';
 import styles from './sidebar.module.css';
+import logo from '../../../resources/icon.svg';
 
 const pages: [PageId, LucideIcon][] = [
   ['servers', Server],
@@ -34,7 +35,10 @@ export function Sidebar(): ReactNode {
 
   return (
     <nav className={styles.sidebar}>
-      <p className={styles.brand}>Doforu MCP</p>
+      <p className={styles.brand}>
+        <img src={logo} alt="" width={24} height={24} />
+        Doforu MCP
+      </p>
       {pages.map(([page, Icon]) => (
         <button
           key={page}

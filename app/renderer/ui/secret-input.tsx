@@ -30,7 +30,14 @@ export function SecretInput({ secret, onChange, ...rest }: SecretInputProps): Re
         onBlur={() => setTypingInClear(false)}
         {...rest}
       />
-      {secret && <IconButton size="sm" icon={revealed ? EyeOff : Eye} label={t(revealed ? 'hide' : 'reveal')} onClick={() => setRevealed(!revealed)} />}
+      {secret && (
+        <IconButton
+          size="sm"
+          icon={revealed ? EyeOff : Eye}
+          label={t(revealed ? 'hide' : 'reveal')}
+          onClick={() => setRevealed(!revealed)}
+        />
+      )}
     </span>
   );
 }

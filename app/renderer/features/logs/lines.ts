@@ -24,10 +24,16 @@ export function append(lines: Line[], entries: LogEntry[], dropped: number): Lin
 export function filterLines(lines: Line[], least: LogLevel, search: string): Line[] {
   const wanted = levels.slice(levels.indexOf(least));
   const needle = search.toLowerCase();
-  const matches = ({ plain, event }: Line): boolean => !needle || plain.toLowerCase().includes(needle) || Boolean(event?.includes(needle));
+  const matches = ({ plain, event }: Line): boolean =>
+    !needle || plain.toLowerCase().includes(needle) || Boolean(event?.includes(needle));
   return lines.filter((line) => wanted.includes(line.level) && matches(line));
 }
 
 export function linesAsText(lines: Line[]): string {
-  return lines.map(({ time, level, source, event, plain }) => `${new Date(time).toISOString()} ${level} [${event ?? source}] ${plain}`).join('\n');
+  return lines
+    .map(
+      ({ time, level, source, event, plain }) =>
+        `${new Date(time).toISOString()} ${level} [${event ?? source}] ${plain}`,
+    )
+    .join('\n');
 }

@@ -12,14 +12,25 @@ const shownCharacters = 600;
 /** Only the named colours are followed, in shades that can be read in both themes. */
 function coloured(text: string): ReactNode {
   if (!text.includes('\x1b')) return text;
-  return Anser.ansiToJson(text, { use_classes: true, remove_empty: true }).map(({ content, fg, decorations }, index) => (
-    <span key={index} className={classes(styles[fg?.replace(/^ansi-(bright-)?/, '')], decorations.includes('bold') && styles.bold)}>{content}</span>
-  ));
+  return Anser.ansiToJson(text, { use_classes: true, remove_empty: true }).map(
+    ({ content, fg, decorations }, index) => (
+      <span
+        key={index}
+        className={classes(styles[fg?.replace(/^ansi-(bright-)?/, '')], decorations.includes('bold') && styles.bold)}
+      >
+        {content}
+      </span>
+    ),
+  );
 }
 
 function ShowAll({ onClick }: { onClick(): void }): ReactNode {
   const { t } = useTranslation('logs');
-  return <button className={styles.more} onClick={onClick}>{t('showAll')}</button>;
+  return (
+    <button className={styles.more} onClick={onClick}>
+      {t('showAll')}
+    </button>
+  );
 }
 
 function Dropped({ count }: { count: number }): ReactNode {

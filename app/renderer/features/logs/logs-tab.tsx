@@ -51,14 +51,38 @@ export function LogsTab({ server: { name } }: { server: ServerSummary }): ReactN
     <>
       <div className={styles.toolbar}>
         <SearchInput className={styles.search} label={t('search')} value={search} onChange={setSearch} />
-        <Select aria-label={t('level')} value={level} onChange={setLevel} options={levels.map((value) => ({ value, label: t(`levels.${value}`) }))} />
-        <Button variant="ghost" icon={ArrowDownToLine} aria-pressed={!paused} onClick={() => (paused ? follow() : setPaused(live))}>{t('follow')}</Button>
+        <Select<LogLevel>
+          aria-label={t('level')}
+          value={level}
+          onChange={setLevel}
+          options={levels.map((value) => ({ value, label: t(`levels.${value}`) }))}
+        />
+        <Button
+          variant="ghost"
+          icon={ArrowDownToLine}
+          aria-pressed={!paused}
+          onClick={() => (paused ? follow() : setPaused(live))}
+        >
+          {t('follow')}
+        </Button>
         <CopyButton size="md" label={t('copy')} text={() => linesAsText(lines)} />
       </div>
       {lines.length > 0 ? (
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
-        <div ref={scroller} className={styles.log} role="log" aria-live="off" aria-label={t('of', { name })} tabIndex={0} onScroll={onScroll}>
-          <div>{lines.slice(-drawn).map((line) => <LogLine key={line.seq} line={line} />)}</div>
+        <div
+          ref={scroller}
+          className={styles.log}
+          role="log"
+          aria-live="off"
+          aria-label={t('of', { name })}
+          tabIndex={0}
+          onScroll={onScroll}
+        >
+          <div>
+            {lines.slice(-drawn).map((line) => (
+              <LogLine key={line.seq} line={line} />
+            ))}
+          </div>
         </div>
       ) : live.length > 0 ? (
         <EmptyState icon={SearchX} title={t('noMatch.title')} description={t('noMatch.text')} />

@@ -21,8 +21,12 @@ function Approval({ path, hash, commands }: NonNullable<ConfigState['approval']>
       title={t('approval.title')}
       actions={
         <>
-          <Button size="sm" onClick={() => goTo('config')}>{t('openFile')}</Button>
-          <Button size="sm" variant="primary" busy={approve.busy} onClick={() => approve.run()}>{t('approval.approve')}</Button>
+          <Button size="sm" onClick={() => goTo('config')}>
+            {t('openFile')}
+          </Button>
+          <Button size="sm" variant="primary" busy={approve.busy} onClick={() => approve.run()}>
+            {t('approval.approve')}
+          </Button>
         </>
       }
     >
@@ -45,20 +49,38 @@ export function Banners(): ReactNode {
       {problems.map((problem) => {
         const broken = 'line' in problem.params;
         return (
-          <Notice key={problem.message} tone={broken ? 'danger' : 'warning'} actions={<Button size="sm" onClick={() => goTo('config')}>{t('openFile')}</Button>}>
+          <Notice
+            key={problem.message}
+            tone={broken ? 'danger' : 'warning'}
+            actions={
+              <Button size="sm" onClick={() => goTo('config')}>
+                {t('openFile')}
+              </Button>
+            }
+          >
             {shortPath(say(problem))} {broken && servers.length > 0 && t('keptRunning')}
           </Notice>
         );
       })}
       {required.map(({ name }) => (
-        <Notice key={name} tone="danger" actions={<Button size="sm" onClick={() => openServer(name, 'overview')}>{t('seeWhy')}</Button>}>
+        <Notice
+          key={name}
+          tone="danger"
+          actions={
+            <Button size="sm" onClick={() => openServer(name, 'overview')}>
+              {t('seeWhy')}
+            </Button>
+          }
+        >
           {t('requiredFailed', { name })}
         </Notice>
       ))}
       {config.readOnly && (
         <Notice
           actions={
-            <Button size="sm" onClick={() => goTo('settings')}>{t('changeSource')}</Button>
+            <Button size="sm" onClick={() => goTo('settings')}>
+              {t('changeSource')}
+            </Button>
           }
         >
           {t('readOnlySource', { path: shortPath(config.path) })}

@@ -24,8 +24,12 @@ function Diagnosis({ server, problem }: { server: ServerSummary; problem: Proble
     <Notice tone={server.state === 'retrying' ? 'warning' : 'danger'} title={shortPath(say(problem))}>
       {problem.evidence?.length ? <CodeBlock>{problem.evidence.join('\n')}</CodeBlock> : null}
       <div className={styles.fixes}>
-        {problem.fixes?.map((fix, index) => <FixButton key={fix.message} name={server.name} fix={fix} variant={index === 0 ? 'primary' : 'secondary'} />)}
-        <Button variant="ghost" icon={ClipboardCopy} busy={report.busy} onClick={() => report.run()}>{t('copyReport')}</Button>
+        {problem.fixes?.map((fix, index) => (
+          <FixButton key={fix.message} name={server.name} fix={fix} variant={index === 0 ? 'primary' : 'secondary'} />
+        ))}
+        <Button variant="ghost" icon={ClipboardCopy} busy={report.busy} onClick={() => report.run()}>
+          {t('copyReport')}
+        </Button>
       </div>
     </Notice>
   );
@@ -37,7 +41,11 @@ function Account({ server: { name, signedIn } }: { server: ServerSummary }): Rea
   return (
     <>
       <span>{t(signedIn ? 'signIn.signedIn' : 'signIn.signedOut')}</span>
-      <Button size="sm" busy={signOut.busy} onClick={() => (signedIn ? signOut.run() : openFix({ name, fix: { action: 'sign-in' } }))}>
+      <Button
+        size="sm"
+        busy={signOut.busy}
+        onClick={() => (signedIn ? signOut.run() : openFix({ name, fix: { action: 'sign-in' } }))}
+      >
         {t(signedIn ? 'signIn.signOut' : 'signIn.signIn')}
       </Button>
     </>
@@ -45,7 +53,12 @@ function Account({ server: { name, signedIn } }: { server: ServerSummary }): Rea
 }
 
 function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
-  return <div><dt>{label}</dt><dd>{children}</dd></div>;
+  return (
+    <div>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
 }
 
 export function OverviewTab({ server, usage }: { server: ServerSummary; usage?: ServerUsage }): ReactNode {
@@ -57,7 +70,11 @@ export function OverviewTab({ server, usage }: { server: ServerSummary; usage?: 
   return (
     <div className={styles.overview}>
       {problem && <Diagnosis server={server} problem={problem} />}
-      {server.warnings.map((warning) => <Notice key={warning.message} tone="warning">{shortPath(say(warning))}</Notice>)}
+      {server.warnings.map((warning) => (
+        <Notice key={warning.message} tone="warning">
+          {shortPath(say(warning))}
+        </Notice>
+      ))}
       {['asleep', 'disabled', 'downloading'].includes(hint) && <Notice>{t(`hints.${hint}`)}</Notice>}
       {totalTools > 0 && (
         <dl className={styles.figures}>
@@ -68,15 +85,38 @@ export function OverviewTab({ server, usage }: { server: ServerSummary; usage?: 
         </dl>
       )}
       <dl className={styles.facts}>
-        {server.target && <Fact label={t(server.transport === 'stdio' ? 'form.command' : 'form.url')}><code>{shortPath(server.target)}</code></Fact>}
+        {server.target && (
+          <Fact label={t(server.transport === 'stdio' ? 'form.command' : 'form.url')}>
+            <code>{shortPath(server.target)}</code>
+          </Fact>
+        )}
         <Fact label={t('form.transport')}>{t(`transports.${server.transport}`)}</Fact>
-        {server.signedIn !== undefined && <Fact label={t('facts.account')}><Account server={server} /></Fact>}
-        {info && <Fact label={t('facts.server')}>{info.name} {info.version}</Fact>}
+        {server.signedIn !== undefined && (
+          <Fact label={t('facts.account')}>
+            <Account server={server} />
+          </Fact>
+        )}
+        {info && (
+          <Fact label={t('facts.server')}>
+            {info.name} {info.version}
+          </Fact>
+        )}
         {info && <Fact label={t('facts.protocol')}>{info.protocol}</Fact>}
         <Fact label={t('form.scope')}>{t(`scopes.${server.scope}`)}</Fact>
-        {server.projects.length > 0 && <Fact label={t('form.projects')}><code>{server.projects.map(shortPath).join('\n')}</code></Fact>}
-        <Fact label={t('facts.toolNames')}><code>mcp__{server.serverName}__*</code></Fact>
-        {address && <Fact label={t('facts.address')}><code>{address}</code><CopyButton text={address} /></Fact>}
+        {server.projects.length > 0 && (
+          <Fact label={t('form.projects')}>
+            <code>{server.projects.map(shortPath).join('\n')}</code>
+          </Fact>
+        )}
+        <Fact label={t('facts.toolNames')}>
+          <code>mcp__{server.serverName}__*</code>
+        </Fact>
+        {address && (
+          <Fact label={t('facts.address')}>
+            <code>{address}</code>
+            <CopyButton text={address} />
+          </Fact>
+        )}
       </dl>
     </div>
   );

@@ -16,9 +16,15 @@ function Heading({ group, count }: { group: Group; count: number }): ReactNode {
   const { t } = useTranslation('servers');
   return (
     <div className={styles.heading}>
-      <h2>{t(`groups.${group}`)} <span>{count}</span></h2>
+      <h2>
+        {t(`groups.${group}`)} <span>{count}</span>
+      </h2>
       {group === 'ready' &&
-        ['tools', 'tokens', 'memory', 'lastUsed'].map((column) => <span key={column} className={styles[column]} aria-hidden>{t(`columns.${column}`)}</span>)}
+        ['tools', 'tokens', 'memory', 'lastUsed'].map((column) => (
+          <span key={column} className={styles[column]} aria-hidden>
+            {t(`columns.${column}`)}
+          </span>
+        ))}
       <span className={styles.actions} />
     </div>
   );
@@ -42,7 +48,10 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
   const [focused, setFocused] = useState(selected);
   const items = arrange(servers, held);
   const rows = items.flatMap((item) => ('server' in item ? [item.server] : []));
-  const position = Math.max(0, rows.findIndex(({ name }) => name === focused));
+  const position = Math.max(
+    0,
+    rows.findIndex(({ name }) => name === focused),
+  );
   const activeIndex = items.findIndex((item) => 'server' in item && item.server === rows[position]);
 
   const virtualizer = useVirtualizer({
@@ -67,7 +76,11 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
     if (step) {
       event.preventDefault();
       moveTo(position + step);
-    } else if ((event.key === 'Delete' || (event.key === 'Backspace' && event.metaKey)) && !event.repeat && !server.readOnly) {
+    } else if (
+      (event.key === 'Delete' || (event.key === 'Backspace' && event.metaKey)) &&
+      !event.repeat &&
+      !server.readOnly
+    ) {
       moveTo(position === rows.length - 1 ? position - 1 : position + 1);
       remove(server.name);
     }
@@ -87,7 +100,13 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
           const server = 'server' in item ? item.server : undefined;
           const { memoryBytes, lastUsed } = (server && usage.get(server.name)) ?? {};
           return (
-            <li key={item.key} style={{ top: start, height: rowHeight }} aria-posinset={index + 1} aria-setsize={items.length} onFocus={() => setFocused(server?.name)}>
+            <li
+              key={item.key}
+              style={{ top: start, height: rowHeight }}
+              aria-posinset={index + 1}
+              aria-setsize={items.length}
+              onFocus={() => setFocused(server?.name)}
+            >
               {'group' in item ? (
                 <Heading group={item.group} count={item.count} />
               ) : (

@@ -47,17 +47,31 @@ export function ServerPane({ server, usage, tabs }: ServerPaneProps): ReactNode 
     <section className={styles.pane} aria-label={name}>
       <div className={styles.header}>
         <h2 className="truncate">{name}</h2>
-        <span className={styles.state}><StateIcon server={server} /><StateWord server={server} /></span>
+        <span className={styles.state}>
+          <StateIcon server={server} />
+          <StateWord server={server} />
+        </span>
         {server.origin !== 'file' && <Badge>{t(`origin.${server.origin}`)}</Badge>}
         {readOnly && <Badge>{t('common:readOnly')}</Badge>}
         <div className={styles.controls}>
-          <Switch label={t('enabled')} checked={!off} disabled={readOnly} onChange={(enabled) => setEnabled(name, enabled)} />
+          <Switch
+            label={t('enabled')}
+            checked={!off}
+            disabled={readOnly}
+            onChange={(enabled) => setEnabled(name, enabled)}
+          />
           <IconButton icon={RotateCw} label={t('restart')} disabled={off} onClick={() => restart(name)} />
           <Menu
             label={t('more')}
             items={[
               { label: t('copyReport'), icon: ClipboardCopy, onSelect: () => copyReport(name).catch(toastError) },
-              { label: t('common:delete'), icon: Trash2, danger: true, disabled: readOnly, onSelect: () => remove(name) },
+              {
+                label: t('common:delete'),
+                icon: Trash2,
+                danger: true,
+                disabled: readOnly,
+                onSelect: () => remove(name),
+              },
             ]}
           />
           <IconButton icon={X} label={t('common:close')} onClick={() => close(name)} />
@@ -67,7 +81,10 @@ export function ServerPane({ server, usage, tabs }: ServerPaneProps): ReactNode 
         label={name}
         value={tab}
         onChange={(next) => openServer(name, next)}
-        tabs={(['overview', 'tools', 'logs', 'settings'] as const).map((value) => ({ value, label: t(`tabs.${value}`) }))}
+        tabs={(['overview', 'tools', 'logs', 'settings'] as const).map((value) => ({
+          value,
+          label: t(`tabs.${value}`),
+        }))}
       >
         <Suspense key={name} fallback={<Loading />}>
           {tab === 'overview' && <OverviewTab server={server} usage={usage} />}

@@ -24,7 +24,13 @@ interface ServerRowProps {
   lastUsed?: string;
 }
 
-export const ServerRow = memo(function ServerRow({ server, selected, tabIndex, memory, lastUsed }: ServerRowProps): ReactNode {
+export const ServerRow = memo(function ServerRow({
+  server,
+  selected,
+  tabIndex,
+  memory,
+  lastUsed,
+}: ServerRowProps): ReactNode {
   const { t } = useTranslation('servers');
   const statusId = useId();
   const { name, problem, state } = server;
@@ -36,22 +42,47 @@ export const ServerRow = memo(function ServerRow({ server, selected, tabIndex, m
   const tools = server.tools === server.totalTools ? server.tools : `${server.tools}/${server.totalTools}`;
   const figure = (column: string, value: ReactNode): ReactNode => (
     <span className={styles[column]}>
-      {value ? <><span className="sr-only">{t(`columns.${column}`)} </span>{value}</> : <span aria-hidden className={styles.none}>–</span>}
+      {value ? (
+        <>
+          <span className="sr-only">{t(`columns.${column}`)} </span>
+          {value}
+        </>
+      ) : (
+        <span aria-hidden className={styles.none}>
+          –
+        </span>
+      )}
     </span>
   );
 
   return (
     <div className={classes(styles.row, selected && styles.selected, off && styles.off)}>
-      <Switch label={t('enable', { name })} checked={!off} disabled={server.readOnly} tabIndex={tabIndex} onChange={(enabled) => setEnabled(name, enabled)} />
+      <Switch
+        label={t('enable', { name })}
+        checked={!off}
+        disabled={server.readOnly}
+        tabIndex={tabIndex}
+        onChange={(enabled) => setEnabled(name, enabled)}
+      />
       <StateIcon server={server} />
       <span className={styles.name}>
-        <button className="truncate" data-server={name} tabIndex={tabIndex} aria-current={selected} aria-describedby={statusId} title={detail} onClick={() => openServer(name)}>
+        <button
+          className="truncate"
+          data-server={name}
+          tabIndex={tabIndex}
+          aria-current={selected}
+          aria-describedby={statusId}
+          title={detail}
+          onClick={() => openServer(name)}
+        >
           {name}
         </button>
         {server.origin !== 'file' && <Badge>{t(`origin.${server.origin}`)}</Badge>}
       </span>
       <span id={statusId} className={styles.status}>
-        <span className={classes(styles.word, failing && styles.failing)}><StateWord server={server} /></span>
+        <span className={classes(styles.word, failing && styles.failing)}>
+          <StateWord server={server} />
+        </span>
         {note && note !== problem && <TriangleAlert size={13} color="var(--warning)" />}
         {detail && <span className={classes('truncate', styles.detail, failing && styles.cause)}>{detail}</span>}
       </span>
@@ -65,8 +96,22 @@ export const ServerRow = memo(function ServerRow({ server, selected, tabIndex, m
         </>
       )}
       <span className={styles.actions}>
-        {!off && <IconButton size="sm" tabIndex={tabIndex} icon={RotateCw} label={t('restartNamed', { name })} onClick={() => restart(name)} />}
-        <IconButton size="sm" tabIndex={tabIndex} icon={ScrollText} label={t('logsOf', { name })} onClick={() => openServer(name, 'logs')} />
+        {!off && (
+          <IconButton
+            size="sm"
+            tabIndex={tabIndex}
+            icon={RotateCw}
+            label={t('restartNamed', { name })}
+            onClick={() => restart(name)}
+          />
+        )}
+        <IconButton
+          size="sm"
+          tabIndex={tabIndex}
+          icon={ScrollText}
+          label={t('logsOf', { name })}
+          onClick={() => openServer(name, 'logs')}
+        />
       </span>
     </div>
   );

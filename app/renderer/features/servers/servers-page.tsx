@@ -41,8 +41,12 @@ function Welcome(): ReactNode {
   const { t } = useTranslation('servers');
   return (
     <EmptyState icon={Server} title={t('empty.title')} description={t('empty.text')}>
-      <Button variant="primary" icon={Download} onClick={() => openDialog({ kind: 'import' })}>{t('empty.import')}</Button>
-      <Button icon={Plus} onClick={() => openDialog({ kind: 'add' })}>{t('empty.add')}</Button>
+      <Button variant="primary" icon={Download} onClick={() => openDialog({ kind: 'import' })}>
+        {t('empty.import')}
+      </Button>
+      <Button icon={Plus} onClick={() => openDialog({ kind: 'add' })}>
+        {t('empty.add')}
+      </Button>
     </EmptyState>
   );
 }
@@ -78,9 +82,20 @@ export function ServersPage({ tabs }: { tabs: PaneTabs }): ReactNode {
       summary={<Summary servers={servers} />}
       actions={
         <>
-          <SearchInput ref={filterBox} className={styles.filter} label={t('common:filter')} value={filter} onChange={setFilter} aria-keyshortcuts="/" />
-          <Button icon={Download} onClick={() => openDialog({ kind: 'import' })}>{t('import')}</Button>
-          <Button variant="primary" icon={Plus} disabled={config.readOnly} onClick={() => openDialog({ kind: 'add' })}>{t('common:add')}</Button>
+          <SearchInput
+            ref={filterBox}
+            className={styles.filter}
+            label={t('common:filter')}
+            value={filter}
+            onChange={setFilter}
+            aria-keyshortcuts="/"
+          />
+          <Button icon={Download} onClick={() => openDialog({ kind: 'import' })}>
+            {t('import')}
+          </Button>
+          <Button variant="primary" icon={Plus} disabled={config.readOnly} onClick={() => openDialog({ kind: 'add' })}>
+            {t('common:add')}
+          </Button>
         </>
       }
     >
@@ -93,11 +108,17 @@ export function ServersPage({ tabs }: { tabs: PaneTabs }): ReactNode {
               <Button onClick={() => setFilter('')}>{t('clearFilter')}</Button>
             </EmptyState>
           )}
-          {fresh && !selected && !needle && <div className={styles.welcome}><Welcome /></div>}
+          {fresh && !selected && !needle && (
+            <div className={styles.welcome}>
+              <Welcome />
+            </div>
+          )}
         </div>
         {selected && (
           <div className={styles.paneSide}>
-            <Suspense><ServerPane server={selected} usage={usage.get(selected.name)} tabs={tabs} /></Suspense>
+            <Suspense>
+              <ServerPane server={selected} usage={usage.get(selected.name)} tabs={tabs} />
+            </Suspense>
           </div>
         )}
       </div>

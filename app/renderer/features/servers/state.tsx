@@ -24,7 +24,11 @@ function lookOf({ state, totalTools, downloading }: ServerSummary): keyof typeof
 
 export function StateIcon({ server }: { server: ServerSummary }): ReactNode {
   const [Icon, className] = looks[lookOf(server)];
-  return <span className={className}><Icon size={15} /></span>;
+  return (
+    <span className={className}>
+      <Icon size={15} />
+    </span>
+  );
 }
 
 function Countdown({ attempt, maxAttempts, at }: NonNullable<ServerSummary['retry']>): ReactNode {

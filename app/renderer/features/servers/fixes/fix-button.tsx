@@ -16,7 +16,11 @@ function begin(name: string, fix: Fix): void {
   else openFix({ name, fix });
 }
 
-export function FixButton({ name, fix, ...rest }: ComponentProps<typeof Button> & { name: string; fix: Fix }): ReactNode {
+export function FixButton({
+  name,
+  fix,
+  ...rest
+}: ComponentProps<typeof Button> & { name: string; fix: Fix }): ReactNode {
   return (
     <Button icon={fix.action === 'open-url' ? ExternalLink : undefined} onClick={() => begin(name, fix)} {...rest}>
       <span className="truncate">{say(fix)}</span>

@@ -40,7 +40,9 @@ function EditDialog({ name, fix }: { name: string; fix: Fix }): ReactNode {
       footer={
         <>
           <Button onClick={closeFix}>{t('common:cancel')}</Button>
-          <Button variant="primary" disabled={!preview.data} busy={apply.busy} onClick={() => apply.run()}>{t('fix.apply')}</Button>
+          <Button variant="primary" disabled={!preview.data} busy={apply.busy} onClick={() => apply.run()}>
+            {t('fix.apply')}
+          </Button>
         </>
       }
     >
@@ -78,9 +80,19 @@ function ValueDialog({ name, fix }: { name: string; fix: Extract<Fix, { action: 
         </>
       }
     >
-      <Field label={fix.name}><SecretInput secret={fix.secret} value={value} onChange={setValue} /></Field>
-      {secrets.data && !unavailable && <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>{t('fix.useKeychain')}</Checkbox>}
-      {fix.secret && unavailable && <Notice tone="warning" title={t('fix.plainText')}>{say(unavailable)}</Notice>}
+      <Field label={fix.name}>
+        <SecretInput secret={fix.secret} value={value} onChange={setValue} />
+      </Field>
+      {secrets.data && !unavailable && (
+        <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>
+          {t('fix.useKeychain')}
+        </Checkbox>
+      )}
+      {fix.secret && unavailable && (
+        <Notice tone="warning" title={t('fix.plainText')}>
+          {say(unavailable)}
+        </Notice>
+      )}
       {save.problem && <ProblemNotice problem={save.problem} />}
     </Dialog>
   );

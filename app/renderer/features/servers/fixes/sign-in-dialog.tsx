@@ -48,12 +48,24 @@ function Attempt({ name, onRetry }: { name: string; onRetry(): void }): ReactNod
         <>
           {url && <CopyButton size="md" text={url} label={t('signIn.copyLink')} />}
           <Button onClick={closeFix}>{t('common:cancel')}</Button>
-          {url && <Button icon={ExternalLink} onClick={() => openUrl(url).catch(toastError)}>{t('signIn.reopen')}</Button>}
-          {problem && <Button variant="primary" onClick={onRetry}>{t('common:retry')}</Button>}
+          {url && (
+            <Button icon={ExternalLink} onClick={() => openUrl(url).catch(toastError)}>
+              {t('signIn.reopen')}
+            </Button>
+          )}
+          {problem && (
+            <Button variant="primary" onClick={onRetry}>
+              {t('common:retry')}
+            </Button>
+          )}
         </>
       }
     >
-      {problem ? <ProblemNotice problem={problem} /> : <Loading label={t(url ? 'signIn.waiting' : 'signIn.starting')} />}
+      {problem ? (
+        <ProblemNotice problem={problem} />
+      ) : (
+        <Loading label={t(url ? 'signIn.waiting' : 'signIn.starting')} />
+      )}
       {store === 'file' && <Notice>{t('signIn.inFile')}</Notice>}
     </Dialog>
   );

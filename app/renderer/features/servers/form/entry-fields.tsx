@@ -33,17 +33,39 @@ export function EntryFields({ draft, onChange }: EntryFieldsProps): ReactNode {
       {transport === 'stdio' ? (
         <>
           <Field label={t('form.command')}>
-            <SecretInput required placeholder="npx" secret={command !== '' && maskCommandLine(command) !== command} value={command} onChange={(next) => set({ command: next })} />
+            <SecretInput
+              required
+              placeholder="npx"
+              secret={command !== '' && maskCommandLine(command) !== command}
+              value={command}
+              onChange={(next) => set({ command: next })}
+            />
           </Field>
           <ListEditor label={t('form.args')} rows={fields.args ?? []} onChange={(args) => set({ args })} />
-          <PairEditor label={t('form.env')} hint={t('form.variablesHint')} rows={draft.env} onChange={(env) => onChange({ ...draft, env })} />
+          <PairEditor
+            label={t('form.env')}
+            hint={t('form.variablesHint')}
+            rows={draft.env}
+            onChange={(env) => onChange({ ...draft, env })}
+          />
         </>
       ) : (
         <>
           <Field label={t('form.url')} hint={maskUrl(url) !== url && maskUrl(url)}>
-            <SecretInput required placeholder="https://example.com/mcp" secret={maskUrl(url) !== url} value={url} onChange={(next) => set({ url: next })} />
+            <SecretInput
+              required
+              placeholder="https://example.com/mcp"
+              secret={maskUrl(url) !== url}
+              value={url}
+              onChange={(next) => set({ url: next })}
+            />
           </Field>
-          <PairEditor label={t('form.headers')} hint={t('form.variablesHint')} rows={draft.headers} onChange={(headers) => onChange({ ...draft, headers })} />
+          <PairEditor
+            label={t('form.headers')}
+            hint={t('form.variablesHint')}
+            rows={draft.headers}
+            onChange={(headers) => onChange({ ...draft, headers })}
+          />
         </>
       )}
       <OptionalFields fields={fields} remote={transport !== 'stdio'} set={set} />

@@ -46,8 +46,21 @@ function Rows<Row>({ label, hint, error, rows, blank, onChange, children }: Rows
           </li>
         ))}
       </ul>
-      {error && <p className={styles.error} role="alert">{error}</p>}
-      <Button ref={addButton} size="sm" variant="ghost" icon={Plus} aria-label={t('form.addRow', { label })} onClick={add}>{t('common:add')}</Button>
+      {error && (
+        <p className={styles.error} role="alert">
+          {error}
+        </p>
+      )}
+      <Button
+        ref={addButton}
+        size="sm"
+        variant="ghost"
+        icon={Plus}
+        aria-label={t('form.addRow', { label })}
+        onClick={add}
+      >
+        {t('common:add')}
+      </Button>
     </fieldset>
   );
 }
@@ -59,7 +72,12 @@ export function ListEditor(props: EditorProps<string>): ReactNode {
   return (
     <Rows {...props} blank="">
       {(row, index) => (
-        <SecretInput aria-label={`${label} ${index + 1}`} secret={masked[index] !== row} value={row} onChange={(value) => onChange(rows.with(index, value))} />
+        <SecretInput
+          aria-label={`${label} ${index + 1}`}
+          secret={masked[index] !== row}
+          value={row}
+          onChange={(value) => onChange(rows.with(index, value))}
+        />
       )}
     </Rows>
   );
@@ -78,8 +96,22 @@ export function PairEditor(props: EditorProps<Pair>): ReactNode {
     <Rows<Pair> {...props} blank={['', '']} error={repeated && t('form.repeated', { name: repeated })}>
       {([name, value], index) => (
         <>
-          <Input mono className={styles.pairName} aria-label={t('form.rowName', { label: props.label, n: index + 1 })} placeholder={t('form.name')} required={value !== ''} value={name} onChange={(event) => onChange(rows.with(index, [event.target.value, value]))} />
-          <SecretInput aria-label={t('form.valueOf', { name })} placeholder={t('form.value')} secret={holdsSecret([name, value])} value={value} onChange={(next) => onChange(rows.with(index, [name, next]))} />
+          <Input
+            mono
+            className={styles.pairName}
+            aria-label={t('form.rowName', { label: props.label, n: index + 1 })}
+            placeholder={t('form.name')}
+            required={value !== ''}
+            value={name}
+            onChange={(event) => onChange(rows.with(index, [event.target.value, value]))}
+          />
+          <SecretInput
+            aria-label={t('form.valueOf', { name })}
+            placeholder={t('form.value')}
+            secret={holdsSecret([name, value])}
+            value={value}
+            onChange={(next) => onChange(rows.with(index, [name, next]))}
+          />
         </>
       )}
     </Rows>

@@ -12,7 +12,10 @@ function Fold({ title, values, children }: { title: string; values: unknown[]; c
   const [open, setOpen] = useState(values.some((value) => value !== undefined));
   return (
     <details className={styles.fold} open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary><ChevronRight size={14} />{title}</summary>
+      <summary>
+        <ChevronRight size={14} />
+        {title}
+      </summary>
       {open && <div className={styles.fields}>{children}</div>}
     </details>
   );
@@ -34,9 +37,19 @@ export function OptionalFields({ fields, remote, set }: OptionalFieldsProps): Re
     </Field>
   );
   const list = (key: 'allowedTools' | 'deniedTools' | 'projects'): ReactNode => (
-    <ListEditor label={t(`form.${key}`)} hint={t(`form.${key}Hint`)} rows={fields[key] ?? []} onChange={(rows) => set({ [key]: rows })} />
+    <ListEditor
+      label={t(`form.${key}`)}
+      hint={t(`form.${key}Hint`)}
+      rows={fields[key] ?? []}
+      onChange={(rows) => set({ [key]: rows })}
+    />
   );
-  const number = (key: string, value: number | undefined, usual: number | undefined, onChange: (value?: number) => void): ReactNode => (
+  const number = (
+    key: string,
+    value: number | undefined,
+    usual: number | undefined,
+    onChange: (value?: number) => void,
+  ): ReactNode => (
     <Field label={t(`form.${key}`)}>
       <Input
         type="number"
@@ -60,13 +73,25 @@ export function OptionalFields({ fields, remote, set }: OptionalFieldsProps): Re
           <p className={styles.hint}>{t('form.oauthHint')}</p>
           <div className={styles.columns}>
             <Field label={t('form.clientId')}>
-              <Input mono value={oauth?.clientId ?? ''} onChange={(event) => set({ oauth: { ...oauth, clientId: event.target.value } })} />
+              <Input
+                mono
+                value={oauth?.clientId ?? ''}
+                onChange={(event) => set({ oauth: { ...oauth, clientId: event.target.value } })}
+              />
             </Field>
             <Field label={t('form.clientSecret')}>
-              <SecretInput secret value={oauth?.clientSecret ?? ''} onChange={(clientSecret) => set({ oauth: { ...oauth, clientSecret } })} />
+              <SecretInput
+                secret
+                value={oauth?.clientSecret ?? ''}
+                onChange={(clientSecret) => set({ oauth: { ...oauth, clientSecret } })}
+              />
             </Field>
           </div>
-          <ListEditor label={t('form.scopes')} rows={oauth?.scopes ?? []} onChange={(scopes) => set({ oauth: { ...oauth, scopes } })} />
+          <ListEditor
+            label={t('form.scopes')}
+            rows={oauth?.scopes ?? []}
+            onChange={(scopes) => set({ oauth: { ...oauth, scopes } })}
+          />
         </Fold>
       ) : (
         <Fold key="folders" title={t('form.folders')} values={[fields.cwd, fields.envFile]}>
@@ -83,7 +108,10 @@ export function OptionalFields({ fields, remote, set }: OptionalFieldsProps): Re
         <Field label={t('form.scope')}>
           <Select
             value={fields.scope ?? ''}
-            options={(['', 'shared', 'workspace'] as const).map((value) => ({ value, label: t(`scopes.${value || 'auto'}`) }))}
+            options={(['', 'shared', 'workspace'] as const).map((value) => ({
+              value,
+              label: t(`scopes.${value || 'auto'}`),
+            }))}
             onChange={(scope) => set({ scope: scope || undefined })}
           />
         </Field>
@@ -92,19 +120,30 @@ export function OptionalFields({ fields, remote, set }: OptionalFieldsProps): Re
           <Field label={t('form.lazy')}>
             <Select
               value={String(fields.lazy)}
-              options={['undefined', 'true', 'false'].map((value) => ({ value, label: t(`form.lazyChoices.${value}`) }))}
+              options={['undefined', 'true', 'false'].map((value) => ({
+                value,
+                label: t(`form.lazyChoices.${value}`),
+              }))}
               onChange={(choice) => set({ lazy: choice === 'undefined' ? undefined : choice === 'true' })}
             />
           </Field>
           {time('idleTimeoutMs')}
         </div>
       </Fold>
-      <Fold title={t('form.limits')} values={[fields.timeout, fields.toolCallTimeoutMs, reconnect, fields.failOnStartupError]}>
+      <Fold
+        title={t('form.limits')}
+        values={[fields.timeout, fields.toolCallTimeoutMs, reconnect, fields.failOnStartupError]}
+      >
         <div className={styles.columns}>
           {time('timeout', 30_000)}
           {time('toolCallTimeoutMs', fields.timeout ?? 60_000)}
         </div>
-        <Checkbox checked={reconnect?.enabled !== false} onChange={(on) => set({ reconnect: { ...reconnect, enabled: on ? undefined : false } })}>{t('form.reconnect')}</Checkbox>
+        <Checkbox
+          checked={reconnect?.enabled !== false}
+          onChange={(on) => set({ reconnect: { ...reconnect, enabled: on ? undefined : false } })}
+        >
+          {t('form.reconnect')}
+        </Checkbox>
         {reconnect?.enabled !== false && (
           <div className={styles.columns}>
             {backoff('initialDelayMs', 500)}
@@ -112,8 +151,15 @@ export function OptionalFields({ fields, remote, set }: OptionalFieldsProps): Re
             {backoff('maxAttempts', 10)}
           </div>
         )}
-        <Checkbox checked={fields.failOnStartupError ?? false} onChange={(on) => set({ failOnStartupError: on || undefined })}>{t('form.failOnStartupError')}</Checkbox>
-        <Checkbox checked={fields.disabled ?? false} onChange={(on) => set({ disabled: on || undefined })}>{t('form.disabled')}</Checkbox>
+        <Checkbox
+          checked={fields.failOnStartupError ?? false}
+          onChange={(on) => set({ failOnStartupError: on || undefined })}
+        >
+          {t('form.failOnStartupError')}
+        </Checkbox>
+        <Checkbox checked={fields.disabled ?? false} onChange={(on) => set({ disabled: on || undefined })}>
+          {t('form.disabled')}
+        </Checkbox>
       </Fold>
     </div>
   );

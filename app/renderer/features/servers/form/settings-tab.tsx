@@ -50,12 +50,25 @@ function Editor({ server, saved, outdated, onReload }: EditorProps): ReactNode {
       {!server.readOnly && (
         <div className={styles.footer}>
           {outdated && keepsEdits && (
-            <Notice tone="warning" actions={<Button size="sm" onClick={onReload}>{t('form.loadAgain')}</Button>}>{t('form.outdated')}</Notice>
+            <Notice
+              tone="warning"
+              actions={
+                <Button size="sm" onClick={onReload}>
+                  {t('form.loadAgain')}
+                </Button>
+              }
+            >
+              {t('form.outdated')}
+            </Notice>
           )}
           {form.feedback}
           <div className={styles.buttons}>
             {form.testButton}
-            {form.changed && <Button variant="ghost" onClick={form.reset}>{t('form.discard')}</Button>}
+            {form.changed && (
+              <Button variant="ghost" onClick={form.reset}>
+                {t('form.discard')}
+              </Button>
+            )}
             {form.saveButton}
           </div>
         </div>
@@ -74,12 +87,21 @@ export function SettingsTab({ server }: { server: ServerSummary }): ReactNode {
 
   if (saved) {
     const outdated = data !== undefined && data.version !== saved.version;
-    return <Editor key={saved.version} server={server} saved={saved} outdated={outdated} onReload={() => setSaved(data)} />;
+    return (
+      <Editor key={saved.version} server={server} saved={saved} outdated={outdated} onReload={() => setSaved(data)} />
+    );
   }
   if (!problem) return <Loading />;
   return (
     <div className={styles.scroller}>
-      <ProblemNotice problem={problem} actions={<Button size="sm" onClick={() => goTo('config')}>{t('openFile')}</Button>} />
+      <ProblemNotice
+        problem={problem}
+        actions={
+          <Button size="sm" onClick={() => goTo('config')}>
+            {t('openFile')}
+          </Button>
+        }
+      />
     </div>
   );
 }

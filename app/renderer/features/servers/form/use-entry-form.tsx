@@ -40,9 +40,14 @@ function TestOutcome({ name, entry }: { name: string; entry: Entry }): ReactNode
   if (problem) return <ProblemNotice problem={problem} />;
   if (!data) return <Notice>{t('form.testing')}</Notice>;
   return (
-    <Notice tone={data.warnings.length > 0 ? 'warning' : 'success'} title={t('form.works', { count: data.tools.length })}>
+    <Notice
+      tone={data.warnings.length > 0 ? 'warning' : 'success'}
+      title={t('form.works', { count: data.tools.length })}
+    >
       <p className="truncate muted">{data.tools.slice(0, 20).join(', ')}</p>
-      {data.warnings.map((warning) => <p key={warning.message}>{say(warning)}</p>)}
+      {data.warnings.map((warning) => (
+        <p key={warning.message}>{say(warning)}</p>
+      ))}
     </Notice>
   );
 }
@@ -96,18 +101,36 @@ export function useEntryForm({ name: savedName, entry: original, version, onSave
         {save.problem && <ProblemNotice problem={save.problem} />}
         {plainKeys?.places.length ? (
           plainKeys.unavailable ? (
-            <p className={styles.hint} title={say(plainKeys.unavailable)}>{t('form.noKeychain', { places: plainKeys.places.join(', ') })}</p>
+            <p className={styles.hint} title={say(plainKeys.unavailable)}>
+              {t('form.noKeychain', { places: plainKeys.places.join(', ') })}
+            </p>
           ) : (
-            <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>{t('form.moveKeys', { places: plainKeys.places.join(', ') })}</Checkbox>
+            <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>
+              {t('form.moveKeys', { places: plainKeys.places.join(', ') })}
+            </Checkbox>
           )
         ) : null}
       </div>
     ),
     testButton: (
-      <Button className={styles.test} icon={FlaskConical} disabled={!valid || !(entry.command ?? entry.url)} onClick={() => setTestRound(testRound + 1)}>{t('form.test')}</Button>
+      <Button
+        className={styles.test}
+        icon={FlaskConical}
+        disabled={!valid || !(entry.command ?? entry.url)}
+        onClick={() => setTestRound(testRound + 1)}
+      >
+        {t('form.test')}
+      </Button>
     ),
     saveButton: (
-      <Button type="submit" variant="primary" busy={save.busy} disabled={!valid || (version !== undefined && !changed && !moveSecrets)}>{t('common:save')}</Button>
+      <Button
+        type="submit"
+        variant="primary"
+        busy={save.busy}
+        disabled={!valid || (version !== undefined && !changed && !moveSecrets)}
+      >
+        {t('common:save')}
+      </Button>
     ),
   };
 }
