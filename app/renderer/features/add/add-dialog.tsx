@@ -74,7 +74,7 @@ export function AddDialog({ onClose, onManual }: AddDialogProps): ReactNode {
   return (
     <Dialog title={t('title')} onClose={onClose} onSubmit={() => ready && add.run()} footer={footer}>
       <div className={styles.tabs}>
-        <Tabs value={tab} onChange={setTab} label={t('tabs.label')} tabs={tabs}>
+        <Tabs value={tab} onChange={(next) => setTab(next)} label={t('tabs.label')} tabs={tabs}>
           <div className={styles.panel}>
             {tab === 'paste' ? (
               <Field label={t('box')} hint={!text.trim() && t('boxHint')} error={read.problem && say(read.problem)}>

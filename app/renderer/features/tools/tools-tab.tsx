@@ -23,7 +23,7 @@ export function ToolsTab({ server }: { server: ServerSummary }): ReactNode {
           <Select
             aria-label={t('show')}
             value={kind}
-            onChange={setChosen}
+            onChange={(next) => setChosen(next)}
             options={kinds.map((value) => ({ value, label: t(`kinds.${value}`) }))}
           />
         )}

@@ -1,0 +1,123 @@
+import { History } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { TextProblem } from '../../../main/contract/commands/config';
+import { call } from '../../bridge';
+import { shortPath } from '../../format';
+import { useAction, useCommand, useNow } from '../../hooks';
+import { say } from '../../i18n';
+import { useSnapshot } from '../../store';
+import { Badge } from '../../ui/badge';
+import { Button } from '../../ui/button';
+import { Loading } from '../../ui/empty-state';
+import { Notice, ProblemNotice } from '../../ui/notice';
+import { Page } from '../../ui/page';
+import { toast, toastChange } from '../../ui/toast';
+import styles from './config.module.css';
+import { useDrafts, type Draft } from './drafts';
+import { Editor } from './editor';
+import { HistoryDialog } from './history-dialog';
+import { toEditorText, toFileText } from './line-ends';
+
+export function ConfigPage(): ReactNode {
+  const path = useSnapshot(({ config }) => config.path);
+  return <ConfigFile key={path} path={path} />;
+}
+
+function ConfigFile({ path }: { path: string }): ReactNode {
+  const { t } = useTranslation('config');
+  const readOnly = useSnapshot(({ config }) => config.readOnly);
+  const { data: file, problem, loading, reload } = useCommand('readConfigText', {}, useNow(1000));
+  const draft = useDrafts((drafts) => drafts[path]);
+  const setDraft = (next?: Draft): void => void useDrafts.setState({ [path]: next });
+  const [problems, setProblems] = useState<TextProblem[]>([]);
+  const [showHistory, setShowHistory] = useState(false);
+  const [clashing, setClashing] = useState<string>();
+
+  // A draft that the file has caught up with, by a save or otherwise, is done.
+  const caughtUp = file && draft?.text === toEditorText(file.text);
+  useEffect(() => {
+    if (caughtUp) useDrafts.setState({ [path]: undefined });
+  }, [caughtUp, path]);
+
+  const save = useAction(async () => {
+    if (!draft) return;
+    const text = toFileText(draft.text, draft.base.text);
+    const { version, ...change } = await call('saveConfigText', { text, version: draft.base.version }).finally(reload);
+    setDraft({ text: useDrafts.getState()[path]?.text ?? draft.text, base: { text, version } });
+    toastChange(t('saved'), change);
+  });
+  const merge = useAction(async (mine: Draft, base: Draft['base']) => {
+    const { applyPatch, structuredPatch } = await import('diff');
+    const edits = structuredPatch('', '', toEditorText(mine.base.text), mine.text, '', '', { context: 1 });
+    const text = applyPatch(toEditorText(base.text), edits);
+    if (text === false) setClashing(base.version);
+    else setDraft({ text, base });
+  });
+  function discard(): void {
+    setDraft();
+    toast(t('discarded'), { undo: async () => setDraft(draft) });
+  }
+
+  const outdated =
+    file && draft && !caughtUp && draft.base.version !== file.version && draft.text !== toEditorText(draft.base.text);
+  const actions = (
+    <>
+      {(readOnly || draft) && (
+        <Badge tone={readOnly ? 'neutral' : 'warning'}>{t(readOnly ? 'common:readOnly' : 'unsaved')}</Badge>
+      )}
+      <Button icon={History} disabled={readOnly} onClick={() => setShowHistory(true)}>
+        {t('history')}
+      </Button>
+      <Button disabled={!draft} onClick={discard}>
+        {t('discard')}
+      </Button>
+      <Button variant="primary" disabled={!draft || outdated} busy={save.busy} onClick={() => save.run()}>
+        {t('common:save')}
+      </Button>
+    </>
+  );
+  return (
+    <Page flush title={t('common:pages.config')} summary={shortPath(path)} actions={actions}>
+      {loading && <Loading />}
+      <div className={styles.notices}>
+        {problem && <ProblemNotice problem={problem} />}
+        {outdated && (
+          <Notice
+            tone="warning"
+            actions={
+              clashing === file.version ? (
+                <Button size="sm" onClick={() => setDraft({ ...draft, base: file })}>
+                  {t('keepMine')}
+                </Button>
+              ) : (
+                <Button size="sm" onClick={() => merge.run(draft, file)}>
+                  {t('merge')}
+                </Button>
+              )
+            }
+          >
+            {t(clashing === file.version ? 'clash' : 'outdated')}
+          </Notice>
+        )}
+      </div>
+      {file && (
+        <>
+          <Editor
+            text={draft?.text ?? toEditorText(file.text)}
+            label={t('editor')}
+            readOnly={readOnly}
+            onChange={(text) => setDraft({ text, base: draft?.base ?? file })}
+            onProblems={setProblems}
+            onSave={save.run}
+          />
+          <output className={styles.status} data-severity={problems[0]?.severity}>
+            {problems[0] ? say(problems[0]) : t(readOnly ? 'readOnlyHint' : 'valid')}
+            {problems.length > 1 && ` ${t('more', { count: problems.length - 1 })}`}
+          </output>
+        </>
+      )}
+      {showHistory && <HistoryDialog onClose={() => setShowHistory(false)} />}
+    </Page>
+  );
+}
