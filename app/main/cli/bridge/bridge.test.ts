@@ -127,6 +127,25 @@ test('prints only protocol messages, survives a bad line, and answers before it 
   expect(code).toBe(0);
 });
 
+test('refuses a line past the limit by its id, and reads a byte order mark and a last line with no end', async () => {
+  const home = scratchHome({});
+  await serve(home);
+  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'pipe', version: '1' } };
+  const huge = { name: 'x', arguments: { id: 9, text: 'x'.repeat(2 ** 26), inner: { id: 9 } } };
+  const lines = [
+    { jsonrpc: '2.0', id: 1, method: 'initialize', params },
+    { jsonrpc: '2.0', id: 'first', method: 'tools/call', params: huge },
+    { method: 'tools/call', params: huge, jsonrpc: '2.0', id: 3 },
+    { jsonrpc: '2.0', id: 4, method: 'ping' },
+  ];
+  const input = `\uFEFF${lines.map((line) => JSON.stringify(line)).join('\n')}`;
+
+  const answers = (await runCli(home, ['stdio'], { input })).stdout.trimEnd().split('\n');
+  const outcomes = answers.map((line) => JSON.parse(line)).map(({ id, error }) => [id, error?.message ?? 'ok']);
+  const tooLarge = expect.stringContaining('limit of 64 MB');
+  expect(Object.fromEntries(outcomes)).toEqual({ 1: 'ok', first: tooLarge, 3: tooLarge, 4: 'ok' });
+});
+
 test("refuses to run under one of Doforu's own servers", async () => {
   const home = scratchHome();
   const script = home.write('wrapper.cjs', `process.argv.push('stdio'); require(${JSON.stringify(cliPath)});`);

@@ -1,6 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { ByteLineSplitter } from '../../core/logs/line-splitter';
 import type { OwnerLink } from '../../http/link';
-import { holdUntilDrained, onLines } from './lines';
+import { holdUntilDrained } from './backpressure';
 
 /** As much of a JSON-RPC message as the bridge looks at. */
 export interface RpcMessage {
@@ -56,10 +57,16 @@ export function exchange(link: OwnerLink, { method, path, headers, body, signal,
       }
       on.onResponse?.(response);
       if (response.headers['content-type']?.startsWith('text/event-stream')) {
-        onLines(response, (line) => {
-          if (line.length > DATA.length && DATA.equals(line.subarray(0, DATA.length))) {
-            on.onMessage(line.subarray(DATA.length), true);
-          }
+        // The gateway has already held each message to the limit.
+        const lines = new ByteLineSplitter(Infinity, {
+          onLine(line) {
+            const isData = line.length > DATA.length && DATA.equals(line.subarray(0, DATA.length));
+            if (isData) on.onMessage(line.subarray(DATA.length), true);
+          },
+          onLongLine() {},
+        });
+        response.on('data', (chunk: Buffer) => {
+          lines.push(chunk);
           if (process.stdout.writableNeedDrain) holdUntilDrained(response);
         });
         response.on('end', resolve);

@@ -1,6 +1,8 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { message as say, ProblemError } from '../../contract/problems';
+import { ByteLineSplitter } from '../../core/logs/line-splitter';
+import { MAX_MESSAGE_BYTES } from '../../core/servers/delivery';
 import { NotOwnerError, type OwnerLink } from '../../http/link';
 import {
   exchange,
@@ -35,8 +37,23 @@ function rpcErrorOf(error: unknown): object {
   return { code: -32603, message: (explains ? error : say('owner-lost')).message };
 }
 
+/** Serialisers put a request's `id` before its `params` or after them. Any other `id` is one of the arguments. */
+const LEADING_ID = /^\s*\{(?:\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(\d+|"[^"\\]*")/;
+const TRAILING_ID = /"id"\s*:\s*(\d+|"[^"\\]*")(?:\s*,\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*")*\s*\}\s*$/;
+
+function refuseLongLine(head: Buffer[], tail: string): void {
+  const [, id = 'null'] = LEADING_ID.exec(Buffer.concat(head, 256).toString()) ?? TRAILING_ID.exec(tail) ?? [];
+  const error = { code: -32600, message: say('request-too-large', { limit: '64 MB' }).message };
+  write(Buffer.from(`{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify(error)}}`));
+}
+
 /** Carries a stdio client's messages to the gateway and back, and outlives the gateway's restarts. */
 export class Bridge {
+  /** Takes what the client writes. */
+  readonly input = new ByteLineSplitter(MAX_MESSAGE_BYTES, {
+    onLine: (line) => this.#receive(line),
+    onLongLine: refuseLongLine,
+  });
   #channel?: Promise<Channel>;
   /** Messages wait here for the handshake before them. */
   #handshake: Promise<unknown> = Promise.resolve();
@@ -56,14 +73,16 @@ export class Bridge {
     this.#open().catch(ignore);
   }
 
-  receive(line: Buffer): void {
-    const text = line.toString().trim();
-    if (!text) return;
+  #receive(line: Buffer): void {
+    // .NET and PowerShell put a byte order mark before their first line.
+    if (line[0] === 0xef) line = line.subarray(3);
+    const text = line.toString();
+    if (!text.trim()) return;
     let message: RpcMessage;
     try {
       message = Object(JSON.parse(text)) as RpcMessage;
     } catch {
-      return void send({ id: null, error: { code: -32700, message: 'The line is not JSON.' } });
+      return void send({ id: null, error: { code: -32700, message: say('message-not-json').message } });
     }
     // Over HTTP, a modern client cancels by dropping the request.
     const cancelled = message.method === 'notifications/cancelled' && this.#modernCalls.get(message.params?.requestId);
@@ -88,6 +107,7 @@ export class Bridge {
 
   /** Ends the session, which cancels what is still running. */
   async close(awaitAnswers: boolean): Promise<void> {
+    if (awaitAnswers) this.input.flush();
     if (awaitAnswers && this.#inFlight.size) {
       await this.#handshake;
       await Promise.race([Promise.all(this.#inFlight), delay(LAST_ANSWERS_MS)]);

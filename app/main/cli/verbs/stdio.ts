@@ -5,7 +5,7 @@ import type { Host } from '../../core/host';
 import { processHost, rendererDir } from '../../core/system/process-host';
 import { OwnerLink } from '../../http/link';
 import { Bridge } from '../bridge';
-import { holdUntilDrained, onLines } from '../bridge/lines';
+import { holdUntilDrained } from '../bridge/backpressure';
 import { homeOwner, type OwnerSource } from '../bridge/owner';
 import { clientFolder } from '../client-folder';
 import { runsFile } from '../session';
@@ -66,8 +66,8 @@ async function runBridge(options: StdioOptions): Promise<void> {
     ...(folder && { 'doforu-folder': encodeURIComponent(folder) }),
   });
   bridge.warmUp();
-  onLines(process.stdin, (line) => {
-    bridge.receive(line);
+  process.stdin.on('data', (chunk: Buffer) => {
+    bridge.input.push(chunk);
     if (process.stdout.writableLength > UNREAD_LIMIT) holdUntilDrained(process.stdin);
   });
 
