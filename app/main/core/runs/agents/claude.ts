@@ -30,16 +30,18 @@ export const claude: Agent = {
 
   unattended({ allowed, denied, hooks }, context) {
     const args = ['--print', '--permission-mode=acceptEdits'];
+    // Without its search tool nothing can be deferred, yet it would still offer the model a stub for deferred tools.
+    const search = allowed && !allowed.includes('ToolSearch') ? { ENABLE_TOOL_SEARCH: 'false' } : {};
     if (allowed) {
       // A rule such as `Bash(git *)` offers the tool, and approves those uses of it alone.
       args.push(`--tools=${[...new Set(allowed.map((rule) => rule.split('(')[0]))].join()}`);
       args.push(...allowed.map((rule) => `--allowedTools=${rule}`));
     }
     args.push(...denied.map((rule) => `--disallowedTools=${rule}`));
-    if (!hooks) return { args };
+    if (!hooks) return { args, env: search };
     const settings = context.writeFile('settings.json', JSON.stringify(hookSettings(hooks, context)));
     // Either variable would switch the hooks off.
-    const env = { CLAUDE_CODE_SIMPLE: undefined, CLAUDE_CODE_SAFE_MODE: undefined };
+    const env = { ...search, CLAUDE_CODE_SIMPLE: undefined, CLAUDE_CODE_SAFE_MODE: undefined };
     return { args: [...args, `--settings=${settings}`], env };
   },
 };
