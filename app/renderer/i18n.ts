@@ -5,7 +5,7 @@ import type { Preferences } from '../main/contract/settings';
 
 type Language = Exclude<Preferences['language'], 'system'>;
 
-let coreMessages: Record<string, string> = {};
+let coreMessages: Partial<Record<string, string>> = {};
 
 /** Each file of a language's folder is the namespace of one feature. */
 function addFiles(language: Language, files: Record<string, ResourceKey>): void {

@@ -1,6 +1,7 @@
 import { lazy, Suspense, type ComponentType, type ReactNode } from 'react';
 import { ServersPage } from '../features/servers/servers-page';
-import { closeDialog, useNavigation, type PageId } from '../navigation';
+import { closeDialog, openDialog, useNavigation, type PageId } from '../navigation';
+import { useSnapshot } from '../store';
 import { ErrorBoundary } from './error-boundary';
 
 // Only the list of servers is needed at the start. Everything else loads when it is first shown.
@@ -9,9 +10,27 @@ const NewServerDialog = lazy(async () => ({
   default: (await import('../features/servers/form/new-server-dialog')).NewServerDialog,
 }));
 const ImportDialog = lazy(async () => ({ default: (await import('../features/import/import-dialog')).ImportDialog }));
+const AddDialog = lazy(async () => ({ default: (await import('../features/add/add-dialog')).AddDialog }));
+const ToolsTab = lazy(async () => ({ default: (await import('../features/tools/tools-tab')).ToolsTab }));
+const ClientsPage = lazy(async () => ({ default: (await import('../features/clients/clients-page')).ClientsPage }));
+const ProfilesSection = lazy(async () => ({
+  default: (await import('../features/profiles/profiles-section')).ProfilesSection,
+}));
+const ActivityPage = lazy(async () => ({ default: (await import('../features/activity/activity-page')).ActivityPage }));
+const ConfigPage = lazy(async () => ({ default: (await import('../features/config/config-page')).ConfigPage }));
+const QuestionDialog = lazy(async () => ({
+  default: (await import('../features/questions/question-dialog')).QuestionDialog,
+}));
 
 const pages: Partial<Record<PageId, ComponentType>> = {
-  servers: () => <ServersPage tabs={{ tools: () => null, logs: LogsTab }} />,
+  servers: () => <ServersPage tabs={{ tools: ToolsTab, logs: LogsTab }} />,
+  clients: () => (
+    <ClientsPage>
+      <ProfilesSection />
+    </ClientsPage>
+  ),
+  activity: ActivityPage,
+  config: ConfigPage,
 };
 
 export function CurrentPage(): ReactNode {
@@ -26,10 +45,14 @@ export function CurrentPage(): ReactNode {
 
 export function CurrentDialog(): ReactNode {
   const dialog = useNavigation((navigation) => navigation.dialog);
+  const asked = useSnapshot(({ gateway }) => gateway.questions.length > 0);
   return (
     <Suspense>
       {dialog?.kind === 'import' && <ImportDialog onClose={closeDialog} />}
-      {dialog?.kind === 'add' && <NewServerDialog onClose={closeDialog} />}
+      {dialog?.kind === 'add' && (
+        <AddDialog onClose={closeDialog} onManual={(draft) => openDialog({ kind: 'new-server', draft })} />
+      )}
+      {asked && <QuestionDialog />}
       {dialog?.kind === 'new-server' && <NewServerDialog draft={dialog.draft} onClose={closeDialog} />}
     </Suspense>
   );

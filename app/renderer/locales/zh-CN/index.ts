@@ -2,6 +2,4 @@ import type { ResourceKey } from 'i18next';
 
 export const files = import.meta.glob<ResourceKey>('./*.json', { eager: true, import: 'default' });
 
-export const [messages] = Object.values(
-  import.meta.glob<Record<string, string>>('./messages.ts', { eager: true, import: 'messages' }),
-);
+export { zhCNMessages as messages } from '../../../main/contract/messages/zh-CN';
