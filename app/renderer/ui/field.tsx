@@ -58,7 +58,7 @@ export function Textarea({ mono, className, ...rest }: ComponentProps<'textarea'
 
 interface SelectProps<Value> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   options: readonly { value: Value; label: string }[];
 }
 

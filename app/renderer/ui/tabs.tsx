@@ -4,7 +4,7 @@ import styles from './tabs.module.css';
 
 interface TabsProps<Value> {
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   label: string;
   tabs: readonly { value: Value; label: ReactNode }[];
   /** The panel of the chosen tab. */

@@ -51,7 +51,7 @@ export function LogsTab({ server: { name } }: { server: ServerSummary }): ReactN
     <>
       <div className={styles.toolbar}>
         <SearchInput className={styles.search} label={t('search')} value={search} onChange={setSearch} />
-        <Select<LogLevel>
+        <Select
           aria-label={t('level')}
           value={level}
           onChange={setLevel}
