@@ -12,17 +12,21 @@ const NewServerDialog = lazy(async () => ({
 const ImportDialog = lazy(async () => ({ default: (await import('../features/import/import-dialog')).ImportDialog }));
 const AddDialog = lazy(async () => ({ default: (await import('../features/add/add-dialog')).AddDialog }));
 const ToolsTab = lazy(async () => ({ default: (await import('../features/tools/tools-tab')).ToolsTab }));
+const QuestionDialog = lazy(async () => ({
+  default: (await import('../features/questions/question-dialog')).QuestionDialog,
+}));
 const ClientsPage = lazy(async () => ({ default: (await import('../features/clients/clients-page')).ClientsPage }));
+const DisconnectAll = lazy(async () => ({
+  default: (await import('../features/clients/disconnect-all')).DisconnectAll,
+}));
 const ProfilesSection = lazy(async () => ({
   default: (await import('../features/profiles/profiles-section')).ProfilesSection,
 }));
 const ActivityPage = lazy(async () => ({ default: (await import('../features/activity/activity-page')).ActivityPage }));
 const ConfigPage = lazy(async () => ({ default: (await import('../features/config/config-page')).ConfigPage }));
-const QuestionDialog = lazy(async () => ({
-  default: (await import('../features/questions/question-dialog')).QuestionDialog,
-}));
+const SettingsPage = lazy(async () => ({ default: (await import('../features/settings/settings-page')).SettingsPage }));
 
-const pages: Partial<Record<PageId, ComponentType>> = {
+const pages: Record<PageId, ComponentType> = {
   servers: () => <ServersPage tabs={{ tools: ToolsTab, logs: LogsTab }} />,
   clients: () => (
     <ClientsPage>
@@ -31,6 +35,7 @@ const pages: Partial<Record<PageId, ComponentType>> = {
   ),
   activity: ActivityPage,
   config: ConfigPage,
+  settings: () => <SettingsPage disconnectAll={<DisconnectAll />} />,
 };
 
 export function CurrentPage(): ReactNode {
@@ -38,7 +43,9 @@ export function CurrentPage(): ReactNode {
   const Page = pages[page];
   return (
     <ErrorBoundary key={page}>
-      <Suspense>{Page && <Page />}</Suspense>
+      <Suspense>
+        <Page />
+      </Suspense>
     </ErrorBoundary>
   );
 }

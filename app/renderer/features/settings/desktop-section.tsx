@@ -19,21 +19,41 @@ export function DesktopSection(): ReactNode {
     <Section title={t('desktop')}>
       <Card>
         <CardRow title={t('login.title')} description={t('login.text')}>
-          <Switch label={t('login.title')} checked={state.startAtLogin} onChange={(enabled) => void desktop?.('setStartAtLogin', { enabled }).catch(toastError)} />
+          <Switch
+            label={t('login.title')}
+            checked={state.startAtLogin}
+            onChange={(enabled) => void desktop?.('setStartAtLogin', { enabled }).catch(toastError)}
+          />
         </CardRow>
         <SwitchRow name="notifyOnFailure" />
         {command && (
-          <CardRow title={t('command.title')} description={t(command.installed && !command.onPath ? 'command.notOnPath' : 'command.text', { path: shortPath(command.path) })}>
-            {command.installed ? <Badge tone="success">{t('command.installed')}</Badge> : <Button onClick={() => desktop?.('installCommand', {}).catch(toastError)}>{t('command.install')}</Button>}
+          <CardRow
+            title={t('command.title')}
+            description={t(command.installed && !command.onPath ? 'command.notOnPath' : 'command.text', {
+              path: shortPath(command.path),
+            })}
+          >
+            {command.installed ? (
+              <Badge tone="success">{t('command.installed')}</Badge>
+            ) : (
+              <Button onClick={() => desktop?.('installCommand', {}).catch(toastError)}>{t('command.install')}</Button>
+            )}
           </CardRow>
         )}
         {update && <SwitchRow name="checkForUpdates" />}
         {update && (
           <CardRow title={t(`update.${update.state}`, { version: update.version })}>
             {update.state === 'ready' ? (
-              <Button variant="primary" onClick={() => desktop?.('restartToUpdate', {}).catch(toastError)}>{t('update.restart')}</Button>
+              <Button variant="primary" onClick={() => desktop?.('restartToUpdate', {}).catch(toastError)}>
+                {t('update.restart')}
+              </Button>
             ) : (
-              <Button busy={update.state === 'checking' || update.state === 'downloading'} onClick={() => desktop?.('checkForUpdate', {}).catch(toastError)}>{t('update.check')}</Button>
+              <Button
+                busy={update.state === 'checking' || update.state === 'downloading'}
+                onClick={() => desktop?.('checkForUpdate', {}).catch(toastError)}
+              >
+                {t('update.check')}
+              </Button>
             )}
           </CardRow>
         )}

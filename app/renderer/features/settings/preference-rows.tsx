@@ -17,7 +17,11 @@ function setPreferences(changes: Partial<Preferences>): void {
   call('setPreferences', changes).catch(toastError);
 }
 
-export function SwitchRow({ name }: { name: 'sleepIdleServers' | 'keepCallPayloads' | 'notifyOnFailure' | 'checkForUpdates' }): ReactNode {
+export function SwitchRow({
+  name,
+}: {
+  name: 'sleepIdleServers' | 'keepCallPayloads' | 'notifyOnFailure' | 'checkForUpdates';
+}): ReactNode {
   const { t } = useTranslation('settings');
   const checked = useSnapshot(({ preferences }) => preferences[name]);
   return (
@@ -27,13 +31,25 @@ export function SwitchRow({ name }: { name: 'sleepIdleServers' | 'keepCallPayloa
   );
 }
 
-export function ChoiceRow<Name extends 'language' | 'theme'>({ name, choices }: { name: Name; choices: Preferences[Name][] }): ReactNode {
+export function ChoiceRow<Name extends 'language' | 'theme'>({
+  name,
+  choices,
+}: {
+  name: Name;
+  choices: Preferences[Name][];
+}): ReactNode {
   const { t } = useTranslation('settings');
   const chosen = useSnapshot(({ preferences }) => preferences[name]);
   const options = choices.map((value) => ({ value, label: t(`choices.${value}`) }));
   return (
     <CardRow title={t(name)}>
-      <Select<string> className={styles.choice} aria-label={t(name)} value={chosen} options={options} onChange={(value) => setPreferences({ [name]: value })} />
+      <Select<string>
+        className={styles.choice}
+        aria-label={t(name)}
+        value={chosen}
+        options={options}
+        onChange={(value) => setPreferences({ [name]: value })}
+      />
     </CardRow>
   );
 }
@@ -57,8 +73,18 @@ export function ProxyRow(): ReactNode {
           void save.run();
         }}
       >
-        <SecretInput aria-label={t('proxy.title')} placeholder="http://127.0.0.1:7890" pattern="\s*https?://.+" title={t('proxy.form')} secret={maskUrl(proxy) !== proxy} value={proxy} onChange={setTyped} />
-        <Button type="submit" disabled={proxy === (saved.data?.proxy ?? '')}>{t('common:save')}</Button>
+        <SecretInput
+          aria-label={t('proxy.title')}
+          placeholder="http://127.0.0.1:7890"
+          pattern="\s*https?://.+"
+          title={t('proxy.form')}
+          secret={maskUrl(proxy) !== proxy}
+          value={proxy}
+          onChange={setTyped}
+        />
+        <Button type="submit" disabled={proxy === (saved.data?.proxy ?? '')}>
+          {t('common:save')}
+        </Button>
       </form>
     </CardRow>
   );

@@ -20,11 +20,27 @@ function SetDialog({ name: known, onClose }: SecretDialogProps): ReactNode {
   const { t } = useTranslation('settings');
   const [name, setName] = useState(known);
   const [value, setValue] = useState('');
-  const save = useAction(() => call('setSecret', { name: name.trim(), value: value.trim() }).then(onClose), { inline: true });
+  const save = useAction(() => call('setSecret', { name: name.trim(), value: value.trim() }).then(onClose), {
+    inline: true,
+  });
   return (
-    <Dialog size="sm" title={t('secrets.set')} onClose={onClose} onSubmit={save.run} footer={<Button type="submit" variant="primary" busy={save.busy}>{t('common:save')}</Button>}>
-      <Field label={t('secrets.name')}><Input mono required disabled={known !== ''} value={name} onChange={(event) => setName(event.target.value)} /></Field>
-      <Field label={t('secrets.value')}><SecretInput secret required value={value} onChange={setValue} /></Field>
+    <Dialog
+      size="sm"
+      title={t('secrets.set')}
+      onClose={onClose}
+      onSubmit={save.run}
+      footer={
+        <Button type="submit" variant="primary" busy={save.busy}>
+          {t('common:save')}
+        </Button>
+      }
+    >
+      <Field label={t('secrets.name')}>
+        <Input mono required disabled={known !== ''} value={name} onChange={(event) => setName(event.target.value)} />
+      </Field>
+      <Field label={t('secrets.value')}>
+        <SecretInput secret required value={value} onChange={setValue} />
+      </Field>
       {save.problem && <ProblemNotice problem={save.problem} />}
     </Dialog>
   );
@@ -39,7 +55,14 @@ function RemoveDialog({ name, onClose }: SecretDialogProps): ReactNode {
       title={t('secrets.remove', { name })}
       description={t('secrets.final')}
       onClose={onClose}
-      footer={<><Button onClick={onClose}>{t('common:cancel')}</Button><Button variant="danger" busy={remove.busy} onClick={() => remove.run()}>{t('common:delete')}</Button></>}
+      footer={
+        <>
+          <Button onClick={onClose}>{t('common:cancel')}</Button>
+          <Button variant="danger" busy={remove.busy} onClick={() => remove.run()}>
+            {t('common:delete')}
+          </Button>
+        </>
+      }
     />
   );
 }
@@ -57,15 +80,32 @@ export function SecretsSection(): ReactNode {
     <Section
       title={t('secrets.title')}
       description={t('secrets.text')}
-      actions={!unavailable && <Button icon={Plus} onClick={() => setOpen({ Dialog: SetDialog, name: '' })}>{t('secrets.add')}</Button>}
+      actions={
+        !unavailable && (
+          <Button icon={Plus} onClick={() => setOpen({ Dialog: SetDialog, name: '' })}>
+            {t('secrets.add')}
+          </Button>
+        )
+      }
     >
-      {unavailable ? <Notice>{say(unavailable)}</Notice> : (
+      {unavailable ? (
+        <Notice>{say(unavailable)}</Notice>
+      ) : (
         <Card>
-          {!data?.names.length && <CardRow title={<span className="muted">{t(data ? 'secrets.none' : 'common:loading')}</span>} />}
+          {!data?.names.length && (
+            <CardRow title={<span className="muted">{t(data ? 'secrets.none' : 'common:loading')}</span>} />
+          )}
           {data?.names.map((name) => (
             <CardRow key={name} title={<code>{name}</code>}>
-              <Button size="sm" onClick={() => setOpen({ Dialog: SetDialog, name })}>{t('secrets.replace')}</Button>
-              <IconButton size="sm" icon={Trash2} label={t('secrets.remove', { name })} onClick={() => setOpen({ Dialog: RemoveDialog, name })} />
+              <Button size="sm" onClick={() => setOpen({ Dialog: SetDialog, name })}>
+                {t('secrets.replace')}
+              </Button>
+              <IconButton
+                size="sm"
+                icon={Trash2}
+                label={t('secrets.remove', { name })}
+                onClick={() => setOpen({ Dialog: RemoveDialog, name })}
+              />
             </CardRow>
           ))}
         </Card>

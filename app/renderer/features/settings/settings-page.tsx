@@ -29,7 +29,9 @@ export function SettingsPage({ disconnectAll }: { disconnectAll: ReactNode }): R
       </Section>
       <DesktopSection />
       <Card>
-        <CardRow title={t('leave.title')} description={t('leave.text')}>{disconnectAll}</CardRow>
+        <CardRow title={t('leave.title')} description={t('leave.text')}>
+          {disconnectAll}
+        </CardRow>
       </Card>
     </Page>
   );

@@ -26,13 +26,27 @@ export function SourceSection(): ReactNode {
     <Section
       title={t('source.title')}
       description={t('source.order')}
-      actions={<Button icon={RotateCw} busy={reload.busy} title={t('source.reloadHint')} onClick={() => reload.run()}>{t('source.reload')}</Button>}
+      actions={
+        <Button icon={RotateCw} busy={reload.busy} title={t('source.reloadHint')} onClick={() => reload.run()}>
+          {t('source.reload')}
+        </Button>
+      }
     >
       <Card>
         {config.locations.map(({ source, path, state }) => (
-          <CardRow key={source} title={t(`source.names.${source}`)} description={path && <code>{shortPath(path)}</code>}>
-            {source === 'chosen' && path && <Button size="sm" onClick={() => choose.run(null)}>{t('source.stop')}</Button>}
-            <Badge tone={state === 'in-use' ? 'success' : 'neutral'}>{t(`source.states.${path ? state : 'unset'}`)}</Badge>
+          <CardRow
+            key={source}
+            title={t(`source.names.${source}`)}
+            description={path && <code>{shortPath(path)}</code>}
+          >
+            {source === 'chosen' && path && (
+              <Button size="sm" onClick={() => choose.run(null)}>
+                {t('source.stop')}
+              </Button>
+            )}
+            <Badge tone={state === 'in-use' ? 'success' : 'neutral'}>
+              {t(`source.states.${path ? state : 'unset'}`)}
+            </Badge>
           </CardRow>
         ))}
       </Card>
@@ -41,8 +55,23 @@ export function SourceSection(): ReactNode {
           <p className="muted">{t('source.others')}</p>
           <Card>
             {others.map(({ path, client, clientName, servers }) => (
-              <CardRow key={`${client} ${path}`} title={<>{clientName}<Badge>{t('source.servers', { count: servers })}</Badge></>} description={<code>{shortPath(path)}</code>}>
-                <Button size="sm" aria-label={t('source.useNamed', { name: clientName })} onClick={() => choose.run({ path, client })}>{t('source.use')}</Button>
+              <CardRow
+                key={`${client} ${path}`}
+                title={
+                  <>
+                    {clientName}
+                    <Badge>{t('source.servers', { count: servers })}</Badge>
+                  </>
+                }
+                description={<code>{shortPath(path)}</code>}
+              >
+                <Button
+                  size="sm"
+                  aria-label={t('source.useNamed', { name: clientName })}
+                  onClick={() => choose.run({ path, client })}
+                >
+                  {t('source.use')}
+                </Button>
               </CardRow>
             ))}
           </Card>
