@@ -1,0 +1,33 @@
+import { fixtureServer } from '../support/fixture-server';
+import { startMockRegistry, weatherServer } from '../support/mock-registry';
+import { expect, serverRow, test } from './support/app';
+import { seriousViolations } from './support/axe';
+
+test('adds a pasted server once its placeholder is filled, and browses the registry', async ({ home, launch }) => {
+  const registry = await startMockRegistry([weatherServer]);
+  home.env.DOFORU_REGISTRY_URL = registry.url;
+  home.writeServers({ first: fixtureServer() });
+  const { page } = await launch();
+  const dialog = page.getByRole('dialog', { name: 'Add a server' });
+  await page.getByRole('button', { name: 'Add', exact: true }).click();
+
+  await dialog.getByRole('tab', { name: 'Browse' }).click();
+  await dialog.getByRole('button', { name: /Weather/ }).click();
+  registry.close();
+  await dialog.getByLabel('How to run it').selectOption({ label: 'On this computer, with npx' });
+  await dialog.getByLabel('days').fill('3');
+  await expect(dialog.getByRole('figure')).toContainText('npx -y @example/weather-mcp@1.4.0 serve --days 3');
+  expect(await seriousViolations(page)).toEqual([]);
+
+  await dialog.getByRole('tab', { name: 'Paste' }).click();
+  await dialog.getByLabel('Paste what').fill('npx "unclosed');
+  await expect(dialog.getByRole('alert')).toContainText('never closed');
+  await dialog
+    .getByLabel('Paste what')
+    .fill(JSON.stringify({ notes: fixtureServer([], { env: { TOWN: '<your town>' } }) }));
+  await dialog.getByLabel('TOWN', { exact: true }).fill('Oslo');
+  await expect(dialog.getByRole('figure')).toContainText('TOWN=Oslo');
+  await dialog.getByRole('button', { name: 'Add server' }).click();
+  await expect(serverRow(page, 'notes')).toContainText('Connected');
+  expect(JSON.parse(home.read('.doforu/mcp.json')).mcpServers.notes.env).toEqual({ TOWN: 'Oslo' });
+});
