@@ -2,9 +2,10 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Doforu } from '../http/owner';
 import { processHost, rendererDir } from '../core/system/process-host';
 import { say, warn } from './output';
-import { approveCommands, runsFile } from './session';
+import { approveCommands } from './session';
 import { troubleText } from './status-text';
 import { absolute, APPROVE_OPTION, verb, type VerbOptions } from './verb';
+import { runsFile, wantedFile } from './wanted-file';
 
 export interface ServeOptions extends VerbOptions {
   port?: number;
@@ -30,11 +31,18 @@ async function start(options: ServeOptions): Promise<Doforu> {
   const { attachOrOwn, serveAside } = await import('../http/owner');
   const { mcpConfig: file, inline, port, background } = options;
   const ownerOptions = { file, inline, port, cwd: background ? undefined : process.cwd(), rendererDir: rendererDir() };
-  const doforu = await attachOrOwn(processHost(), ownerOptions);
-  if (doforu.core || (await runsFile(doforu.call, options))) return doforu;
+  const host = processHost();
+  const doforu = await attachOrOwn(host, ownerOptions);
+  if (doforu.core || background) return doforu;
+  const wanted = wantedFile(host, options);
+  if (await runsFile(doforu.call, wanted)) {
+    for (const { message } of wanted.problems) warn(message);
+    if (inline || (port && port !== doforu.port)) warn('--port and --inline apply only at a start. Quit Doforu first.');
+    return doforu;
+  }
   await doforu.close();
   warn('Doforu is already running with another file, and `doforu stdio` keeps using that one.');
-  return serveAside(processHost(), ownerOptions);
+  return serveAside(host, ownerOptions);
 }
 
 /** Reports each server that fails its first attempt, and resolves if one that must not has. */

@@ -1,5 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { callThrough } from '../contract/call';
 import type { Call } from '../contract/commands';
 import { processHost } from '../core/system/process-host';
@@ -7,28 +5,23 @@ import { findOwner } from '../http/link';
 import { table, warn } from './output';
 import { confirm } from './prompt';
 import type { VerbOptions } from './verb';
+import { ifItRuns, requireNamedFile, wantedFile } from './wanted-file';
 
-const identity = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
-
-/** Whether the Doforu behind `call` runs the file that this command asks for, if it asks for one. */
-export async function runsFile(call: Call, { mcpConfig }: VerbOptions): Promise<boolean> {
-  const wanted = mcpConfig ?? process.env.MCP_CONFIG_PATH;
-  return !wanted || identity((await call('status', {})).config.path) === identity(wanted);
-}
-
-/** Runs `work` against the owner, or else against a core of its own that starts only the servers it needs. */
+/**
+ * Runs `work` against the owner, or else against a core of its own that starts only the servers it needs.
+ * A verb that `reportsConfig` prints the problems of the file itself, a missing one included.
+ */
 export async function withDoforu<Result>(
-  options: VerbOptions,
+  options: VerbOptions & { reportsConfig?: boolean },
   work: (call: Call, session: { attached: boolean }) => Promise<Result>,
 ): Promise<Result> {
+  if (!options.reportsConfig) requireNamedFile(options);
   const host = processHost();
-  const { link } = await findOwner(host.home);
-  try {
-    const call: Call | undefined = link && callThrough(link.dispatch);
-    if (call && (await runsFile(call, options))) return await work(call, { attached: true });
-  } finally {
-    link?.close();
-  }
+  const wanted = wantedFile(host, options);
+  const flagMissing = options.mcpConfig && wanted.source !== 'flag';
+  const link = flagMissing ? undefined : await ifItRuns((await findOwner(host.home)).link, wanted);
+  if (link || !options.reportsConfig) for (const { message } of wanted.problems) warn(message);
+  if (link) return work(callThrough(link.dispatch), { attached: true }).finally(() => link.close());
 
   const { createCore } = await import('../core');
   const core = await createCore(host, { file: options.mcpConfig, cwd: process.cwd(), onDemand: true });

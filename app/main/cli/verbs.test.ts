@@ -69,6 +69,49 @@ test("another file than the owner's is opened beside it", async () => {
   expect((await json(home, 'status', '--mcp-config', '.doforu/mcp.json')).url).toBe(`${origin}/mcp`);
 });
 
+test('a slip in --mcp-config is reported, and no other file is edited or run in its place', async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  const before = home.read('.doforu/mcp.json');
+  const stderr = `--mcp-config names ${home.path('slip.json')}, which does not exist.\n`;
+  for (const words of [['remove', 'one'], ['call', 'one', 'pid'], ['stdio']]) {
+    expect(await runCli(home, [...words, '--mcp-config', 'slip.json'])).toEqual({ code: 1, stdout: '', stderr });
+  }
+  expect(home.read('.doforu/mcp.json')).toBe(before);
+  expect((await json(home, 'status', '--mcp-config', 'slip.json')).config).toMatchObject({
+    source: 'user',
+    problems: [{ code: 'config-flag-missing' }],
+  });
+});
+
+test('MCP_CONFIG_PATH leads to the owner when it names its file, or none', async () => {
+  const home = scratchHome({});
+  const { origin } = await serve(home);
+  const status = (MCP_CONFIG_PATH: string) => runCli(home, ['status'], { env: { MCP_CONFIG_PATH } });
+  expect((await status('~/.doforu/mcp.json')).stdout).toContain(origin);
+  expect(await status('gone.json')).toMatchObject({
+    stdout: expect.stringContaining(origin),
+    stderr: expect.stringContaining('gone.json, which does not exist'),
+  });
+});
+
+test.skipIf(process.platform === 'win32')("the owner takes MCP_CONFIG_PATH from the login shell's", async () => {
+  const home = scratchHome({ usual: fixtureServer() });
+  home.write('.profile', `export MCP_CONFIG_PATH=${home.write('work.json', { work: fixtureServer() })}\n`);
+  await serve(home);
+  expect(await json(home, 'doctor')).toMatchObject({ config: { source: 'env' }, servers: [{ name: 'work' }] });
+  home.write('.profile', '');
+  expect(await json(home, 'reload')).toMatchObject({ config: { source: 'user' }, servers: [{ name: 'usual' }] });
+});
+
+test("in a project, a verb does not act on another project's file that the owner runs", async () => {
+  const home = scratchHome();
+  for (const project of ['a', 'b']) home.write(`${project}/mcp.json`, { db: fixtureServer() });
+  await serve(home, ['--yes'], { cwd: home.path('a') });
+  await runCli(home, ['tools', '--yes'], { cwd: home.path('b') });
+  await runCli(home, ['remove', 'db'], { cwd: home.path('b') });
+  expect(['a', 'b'].map((project) => 'db' in JSON.parse(home.read(`${project}/mcp.json`)))).toEqual([true, false]);
+});
+
 test("logs -f follows, and a server's text cannot drive the terminal", async () => {
   const home = scratchHome({ one: fixtureServer() });
   await serve(home);

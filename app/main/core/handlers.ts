@@ -30,6 +30,7 @@ export function generalHandlers(services: Services): HandlersOf<typeof generalCo
       };
     },
     async doctor({ name }) {
+      await services.followLoginShell();
       const servers = name === undefined ? [...pool.servers.values()] : [pool.get(name)];
       await Promise.all(servers.map((server) => server.settled()));
       return status(servers);
@@ -37,7 +38,7 @@ export function generalHandlers(services: Services): HandlersOf<typeof generalCo
     async reload() {
       environment.refresh();
       await config.load();
-      await pool.restartAll();
+      await Promise.all([pool.restartAll(), services.followLoginShell()]);
       return status();
     },
     preferences: () => preferencesSchema.parse(settings.current),

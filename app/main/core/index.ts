@@ -30,17 +30,28 @@ export interface Core {
 /** The engine, fed from `mcp.json` and driven by the command table. */
 export async function createCore(host: Host, { onDemand, url, ...configOptions }: CoreOptions = {}): Promise<Core> {
   const engine = createEngine(host, { onDemand });
+  const configHost = { ...host };
   const config = createConfig({
     ...configOptions,
-    host,
+    host: configHost,
     settings: engine.settings,
     onChange() {
       engine.pool.reconcile(config.definitions);
       engine.revision.bump();
     },
   });
+  let relocating: Promise<void> | undefined;
+  async function followLoginShell(): Promise<void> {
+    if (onDemand) return;
+    const { MCP_CONFIG_PATH } = await engine.environment.current();
+    if (MCP_CONFIG_PATH !== configHost.env.MCP_CONFIG_PATH) {
+      configHost.env = { ...host.env, MCP_CONFIG_PATH };
+      relocating = config.load();
+    }
+    await relocating;
+  }
   const closing = new AbortController();
-  const services: Services = { ...engine, config, url, closed: closing.signal };
+  const services: Services = { ...engine, config, url, closed: closing.signal, followLoginShell };
   const dispatch = createDispatch(commands, {
     ...generalHandlers(services),
     ...configHandlers(services),
@@ -53,6 +64,8 @@ export async function createCore(host: Host, { onDemand, url, ...configOptions }
     ...oauthHandlers(services),
   });
   await config.load();
+  // Not awaited: cached tools are served while the shell starts, and no server does.
+  followLoginShell().catch(() => {});
 
   const close = async (): Promise<void> => {
     closing.abort();

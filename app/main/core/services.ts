@@ -6,6 +6,8 @@ export interface Services extends Engine {
   config: Config;
   /** Aborts when the core closes. */
   closed: AbortSignal;
+  /** Takes `MCP_CONFIG_PATH` from the login shell, which a launcher or a bridge has not passed on. */
+  followLoginShell: () => Promise<void>;
   /** The gateway's address, once it listens. */
   url?: string;
 }

@@ -30,7 +30,8 @@ export class SettingsStore {
 
   #read(): Settings {
     try {
-      return settingsSchema.loose().parse({ ...defaultSettings, ...JSON.parse(readFileSync(this.#path, 'utf8')) });
+      const text = new TextDecoder().decode(readFileSync(this.#path));
+      return settingsSchema.loose().parse({ ...defaultSettings, ...JSON.parse(text) });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return defaultSettings;
       // JSON.parse quotes the text, which may hold the proxy's password.

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Agent, request, type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
@@ -71,7 +71,11 @@ export class OwnerLink {
   readonly #tokens: Record<'api' | 'gateway', string>;
 
   constructor(home: string, owner: Listening, proven?: Socket) {
-    const bearer = (name: string): string => `Bearer ${readFileSync(dataPath(home, `${name}-token`), 'utf8').trim()}`;
+    const bearer = (name: string): string => {
+      const path = dataPath(home, `${name}-token`);
+      if (existsSync(path)) return `Bearer ${readFileSync(path, 'utf8').trim()}`;
+      return fail('token-deleted', { path });
+    };
     this.port = owner.port;
     this.#agent = new OwnerAgent(owner, proven);
     this.#tokens = { api: bearer('api'), gateway: bearer('gateway') };

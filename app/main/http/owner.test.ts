@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '../../../test/support/cli';
@@ -67,4 +68,23 @@ test('a second serve prints the way to the first', async () => {
     expect(stdout).toContain(`${first.origin}/#code=`);
     expect(stdout).not.toContain(first.link);
   }
+});
+
+test('a second serve says which of its options come too late', async () => {
+  const home = scratchHome({});
+  await serve(home);
+  expect((await runCli(home, ['serve', '--port', '1'])).stderr).toContain('apply only at a start');
+});
+
+test('a token that was deleted under a running owner is named', async () => {
+  const home = scratchHome({});
+  await serve(home);
+  rmSync(home.path('.doforu/mcp/gateway-token'));
+  expect((await runCli(home, ['status'])).stderr).toContain('gateway-token was deleted');
+});
+
+test('settings saved with a byte order mark are read', async () => {
+  const home = scratchHome({});
+  home.write('.doforu/mcp/settings.json', '\uFEFF{ "theme": "dark" }\r\n');
+  expect(await (await openOwner(home)).call('preferences', {})).toMatchObject({ theme: 'dark' });
 });

@@ -47,6 +47,13 @@ test("five bridges at once yield one Doforu, which has no client's environment o
     .toBeLessThan(2);
 });
 
+test("bridges that name the user's own file share one Doforu too", async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  stopOwnerAfterwards(home);
+  const bridges = await Promise.all([1, 2].map(() => bridge(home, { args: ['--mcp-config', '.doforu/mcp.json'] })));
+  expect(new Set(await Promise.all(bridges.map(({ call }) => call('mcp__one__pid')))).size).toBe(1);
+});
+
 test.for([false, true])('carries calls, large results and cancellation (modern: %s)', async (modern) => {
   const home = scratchHome({ one: fixtureServer() });
   const owner = await serve(home);

@@ -1,9 +1,11 @@
 import { delimiter, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fail } from '../../contract/problems';
-import type { Env, Host, Program } from '../../core/host';
+import { userConfigPath, type Env, type Host, type Program } from '../../core/host';
+import { rendererDir } from '../../core/system/process-host';
 import { findOwner, type OwnerLink } from '../../http/link';
 import { findDesktopApp } from '../desktop-app';
+import { ifItRuns, sameFile } from '../wanted-file';
 
 const START_LIMIT_MS = 30_000;
 
@@ -39,9 +41,10 @@ export interface OwnerSource {
   find(): Promise<OwnerLink | undefined>;
   /** The owner, started if need be. */
   ensure(): Promise<OwnerLink>;
+  close?(): Promise<void>;
 }
 
-export function homeOwner(host: Host): OwnerSource {
+function homeOwner(host: Host): OwnerSource {
   let seen = false;
   return {
     find: async () => (await findOwner(host.home)).link,
@@ -55,4 +58,19 @@ export function homeOwner(host: Host): OwnerSource {
       return link ?? fail('owner-did-not-start');
     },
   };
+}
+
+/** The owner, unless a file is named that it does not run: this process then runs that file's servers itself. */
+export async function ownerFor(host: Host, file: string | undefined): Promise<OwnerSource> {
+  const owner = homeOwner(host);
+  if (!file) return owner;
+  const found = await (sameFile(file, userConfigPath(host.home)) ? owner.ensure() : owner.find());
+  const link = await ifItRuns(found, { path: file, source: 'flag' });
+  link?.close();
+  if (link) return owner;
+
+  const { serveAside } = await import('../../http/owner');
+  const aside = await serveAside(host, { file, port: 0, rendererDir: rendererDir() });
+  const connect = async (): Promise<OwnerLink> => aside.connect();
+  return { find: connect, ensure: connect, close: () => aside.close() };
 }

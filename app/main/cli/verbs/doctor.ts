@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .option(...JSON_OPTION)
     .option(...APPROVE_OPTION)
     .action((options: VerbOptions) =>
-      withDoforu(options, async (call) => {
+      withDoforu({ ...options, reportsConfig: true }, async (call) => {
         await approveCommands(call, options);
         const status = await call('doctor', {});
         print(options, status, statusText);

@@ -8,6 +8,8 @@ export function register(program: Command): void {
   verb(program, 'status', 'show the file in use and the state of each server')
     .option(...JSON_OPTION)
     .action((options: VerbOptions) =>
-      withDoforu(options, async (call) => print(options, await call('status', {}), statusText)),
+      withDoforu({ ...options, reportsConfig: true }, async (call) =>
+        print(options, await call('status', {}), statusText),
+      ),
     );
 }

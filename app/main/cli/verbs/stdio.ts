@@ -1,15 +1,12 @@
 import { Option, type Command } from 'commander';
-import { callThrough } from '../../contract/call';
 import { fail } from '../../contract/problems';
-import type { Host } from '../../core/host';
-import { processHost, rendererDir } from '../../core/system/process-host';
-import { OwnerLink } from '../../http/link';
+import { processHost } from '../../core/system/process-host';
 import { Bridge } from '../bridge';
 import { holdUntilDrained } from '../bridge/backpressure';
-import { homeOwner, type OwnerSource } from '../bridge/owner';
+import { ownerFor } from '../bridge/owner';
 import { clientFolder } from '../client-folder';
-import { runsFile } from '../session';
 import { verb, type VerbOptions } from '../verb';
+import { requireNamedFile } from '../wanted-file';
 
 interface StdioOptions extends VerbOptions {
   server?: string;
@@ -38,26 +35,11 @@ function gatewayPath({ server, profile, names, client, hide, only }: StdioOption
   return `${route}/mcp${query.size ? `?${query.toString()}` : ''}`;
 }
 
-/** The owner, unless a file is named that it does not run: this process then runs that file's servers itself. */
-async function ownerFor(host: Host, options: StdioOptions): Promise<OwnerSource & { close?(): Promise<void> }> {
-  const owner = homeOwner(host);
-  if (!options.mcpConfig) return owner;
-  const link = await owner.find();
-  const isOwners = link && (await runsFile(callThrough(link.dispatch), options));
-  link?.close();
-  if (isOwners) return owner;
-
-  const [{ serveAside }, { newToken }] = await Promise.all([import('../../http/owner'), import('../../http/tokens')]);
-  const proof = { question: newToken(), answer: newToken() };
-  const aside = await serveAside(host, { file: options.mcpConfig, port: 0, rendererDir: rendererDir() }, proof);
-  const connect = async (): Promise<OwnerLink> => new OwnerLink(host.home, { ...proof, port: aside.port });
-  return { find: connect, ensure: connect, close: () => aside.close() };
-}
-
 async function runBridge(options: StdioOptions): Promise<void> {
   const host = processHost();
   if (host.env.DOFORU_PARENT) fail('bridge-under-doforu');
-  const owner = await ownerFor(host, options);
+  requireNamedFile(options);
+  const owner = await ownerFor(host, options.mcpConfig);
   const folder = clientFolder(host.home);
   const bridge = new Bridge(owner, gatewayPath(options), {
     'content-type': 'application/json',

@@ -16,5 +16,6 @@ export const generalMessages = {
   'owner-quit': 'Doforu MCP was quit, so its servers are not running. Start it again to use them.',
   'owner-did-not-start': 'Doforu could not be started. Run `doforu serve` in a terminal to see why.',
   'bridge-under-doforu': '`doforu stdio` cannot run as one of Doforu’s own servers: Doforu would be calling itself.',
+  'token-deleted': '{{path}} was deleted while Doforu was running. Quit Doforu and start it again to get a new one.',
   'owner-stuck': 'Doforu is running as process {{pid}} but does not answer. End that process and try again.',
 };

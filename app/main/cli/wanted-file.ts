@@ -1,0 +1,39 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { callThrough } from '../contract/call';
+import type { Call } from '../contract/commands';
+import { fail } from '../contract/problems';
+import { locate, type Located } from '../core/config/locate';
+import type { Host } from '../core/host';
+import type { OwnerLink } from '../http/link';
+import type { VerbOptions } from './verb';
+
+/** The file that a command means, as far as it can tell without the settings. */
+export type Wanted = Pick<Located, 'path' | 'source'>;
+
+const identity = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
+
+export const sameFile = (a: string, b: string): boolean => identity(a) === identity(b);
+
+export const wantedFile = (host: Host, { mcpConfig }: VerbOptions): Located =>
+  locate(host, { file: mcpConfig, cwd: process.cwd() });
+
+/** After a slip in the name, the next file in rank would be edited or run in its place. */
+export function requireNamedFile({ mcpConfig: path }: VerbOptions): void {
+  if (path && !existsSync(path)) fail('config-flag-missing', { path });
+}
+
+/** Whether the Doforu behind `call` will do. Any will for a command that has no file of its own. */
+export async function runsFile(call: Call, { path, source }: Wanted): Promise<boolean> {
+  if (source === 'user' || source === 'default') return true;
+  const { config } = await call('status', {});
+  const outranked = source === 'project' && config.source !== 'project' && config.source !== 'default';
+  return outranked || sameFile(config.path, path);
+}
+
+/** The link, unless its owner runs another file: it is then closed. */
+export async function ifItRuns(link: OwnerLink | undefined, wanted: Wanted): Promise<OwnerLink | undefined> {
+  if (link && (await runsFile(callThrough(link.dispatch), wanted))) return link;
+  link?.close();
+  return undefined;
+}
