@@ -1,7 +1,7 @@
 import { Notification } from 'electron';
 import type { Actions } from './actions';
 import type { Notice } from './notices';
-import { appIcon } from './resources';
+import { resourcePath } from './resources';
 
 // A notification that nothing refers to is collected, and its click goes with it.
 const open = new Set<Notification>();
@@ -12,7 +12,7 @@ const asText = (body: string): string =>
 
 export function notify({ title, body, route }: Notice, actions: Actions): void {
   if (!Notification.isSupported()) return;
-  const icon = process.platform === 'darwin' ? undefined : appIcon;
+  const icon = process.platform === 'darwin' ? undefined : resourcePath('tray', 'alert.png');
   const notification = new Notification({ title, body: asText(body), icon });
   notification.on('click', () => actions.open(route));
   notification.on('close', () => open.delete(notification));

@@ -1,4 +1,5 @@
 import type { ServerState } from '../contract/commands/servers';
+import { zhCNMessages } from '../contract/messages/zh-CN';
 import type { Message } from '../contract/problems';
 import type { Preferences } from '../contract/settings';
 
@@ -76,7 +77,8 @@ const english = {
 export type Strings = typeof english;
 
 const chinese: Strings = {
-  problem: (problem) => problem.message,
+  problem: ({ code, params, message }) =>
+    zhCNMessages[code]?.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(params[name] ?? '')) ?? message,
   state: {
     connected: '已连接',
     connecting: '连接中',
