@@ -1,0 +1,45 @@
+import { fixtureServer } from '../support/fixture-server';
+import { expect, goTo, openServer, serverRow, test } from './support/app';
+
+const claudeFolders: Record<string, string> = { darwin: 'Library/Application Support', win32: 'AppData/Roaming' };
+const claudeFile = `${claudeFolders[process.platform] ?? '.config'}/Claude/claude_desktop_config.json`;
+
+test('imports from two clients, shows a log, edits an entry and reloads from the tray', async ({ home, launch }) => {
+  const notes = fixtureServer(['--stderr', 'notes is ready', '--starts', home.path('starts')]);
+  home.write('.cursor/mcp.json', { mcpServers: { notes } });
+  home.write(claudeFile, { mcpServers: { notes, search: fixtureServer(['--tools', '3']) } });
+  const { app, page } = await launch();
+  await app.evaluate(({ Tray }) => {
+    const set = Tray.prototype.setContextMenu;
+    Tray.prototype.setContextMenu = function (menu) {
+      (globalThis as any).trayMenu = menu;
+      set.call(this, menu);
+    };
+  });
+
+  await page.getByRole('button', { name: 'Import 2 servers' }).click();
+  await expect(serverRow(page, 'notes')).toContainText('Connected');
+  await expect(serverRow(page, 'search')).toContainText(/Connected.*Tools 3/);
+
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(page.getByText('Already here')).toHaveCount(2);
+  await page.keyboard.press('Escape');
+
+  await expect((await openServer(page, 'notes', 'Logs')).getByRole('log')).toContainText('notes is ready');
+
+  const pane = await openServer(page, 'search', 'Settings');
+  await pane.getByLabel('Arguments 3').fill('5');
+  await pane.getByRole('button', { name: 'Save' }).click();
+  await pane.getByRole('button', { name: 'Close' }).click();
+  await expect(serverRow(page, 'search')).toContainText(/Connected.*Tools 5/);
+
+  const starts = () => home.read('starts').trim().split('\n').length;
+  const before = starts();
+  await app.evaluate(() => (globalThis as any).trayMenu.getMenuItemById('reload').click());
+  await expect.poll(starts).toBe(before + 1);
+  await expect(serverRow(page, 'notes')).toContainText('Connected');
+
+  await goTo(page, 'Settings');
+  await page.getByRole('button', { name: 'Use this file: Cursor' }).click();
+  await expect(page.getByRole('contentinfo')).toContainText(/\.cursor.mcp\.json.*Read-only/);
+});

@@ -1,0 +1,80 @@
+import { fixtureServer } from '../support/fixture-server';
+import type { Home } from '../support/home';
+import { expect, openServer, serverRow, test } from './support/app';
+
+const entries = (home: Home) => JSON.parse(home.read('.doforu/mcp.json')).mcpServers;
+
+test('a failing row names its cause, and its button mends it', async ({ home, launch }) => {
+  const { command, args } = fixtureServer();
+  const joined = { command: `"${command}" "${args[0]}"` };
+  home.writeServers({ joined, unset: fixtureServer(['--tools', '${COUNT}']) });
+  const { page } = await launch();
+
+  await serverRow(page, 'joined').getByRole('button', { name: 'Split the command' }).click();
+  await expect(page.locator('ins').filter({ hasText: '"args"' })).toBeVisible();
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByText('joined is connected')).toBeVisible();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect.poll(() => entries(home).joined).toEqual(joined);
+
+  await expect(serverRow(page, 'unset')).toContainText('COUNT is not set');
+  await serverRow(page, 'unset').getByRole('button', { name: 'Set value' }).click();
+  await page.getByRole('textbox', { name: 'COUNT' }).fill('4');
+  await page.getByRole('button', { name: 'Save and start' }).click();
+  await expect(page.getByText('unset is connected, with 4 tools')).toBeVisible();
+});
+
+test('the list holds still under the pointer, works by keyboard and outlives a broken file', async ({
+  home,
+  launch,
+}) => {
+  home.writeServers({ one: fixtureServer(), two: fixtureServer() });
+  const { page } = await launch();
+  const names = page.locator('[data-server]');
+  await expect(page.getByText('2 connected')).toBeVisible();
+
+  await serverRow(page, 'one').getByRole('switch').click();
+  await expect(serverRow(page, 'one')).toContainText('Off');
+  await expect(names).toHaveText(['one', 'two']);
+  await page.getByRole('heading', { level: 1 }).hover();
+  await expect(names).toHaveText(['two', 'one']);
+
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'two' })).toBeVisible();
+  await page.keyboard.press('Delete');
+  await expect(names).toHaveText(['one']);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(serverRow(page, 'two')).toContainText('Connected');
+
+  home.write('.doforu/mcp.json', '{\n  "mcpServers": {\n    oops');
+  await expect(page.getByRole('alert').filter({ hasText: 'line 3, column 5' })).toBeVisible();
+  await expect(serverRow(page, 'two')).toContainText('Connected');
+});
+
+test('the form hides secrets, tests before saving and keeps what it does not know', async ({ home, launch }) => {
+  const env = { API_KEY: 'planted-secret-value', BANNER: 'two\nlines' };
+  const entry = fixtureServer(['--tools', '2', '--stderr', 'WARN low on disk'], { env, note: { by: 'me' } });
+  home.writeServers({ notes: entry });
+  const { page } = await launch();
+
+  const logs = await openServer(page, 'notes', 'Logs');
+  await expect(logs.getByRole('log')).toContainText('Connected');
+  await logs.getByLabel('Level').selectOption('warn');
+  await expect(logs.getByRole('log')).toHaveText(/^[\d:]+WARN low on disk$/);
+  await logs.getByLabel('Search the log').fill('no such line');
+  await expect(logs.getByText('No line matches')).toBeVisible();
+
+  const pane = await openServer(page, 'notes', 'Settings');
+  await expect(pane.getByLabel('Value of API_KEY')).toHaveAttribute('type', 'password');
+  await expect(pane.getByLabel('Value of BANNER')).toHaveValue('two\nlines');
+  await pane.getByLabel('Arguments 3').fill('7');
+  await pane.getByRole('button', { name: 'Test' }).click();
+  await expect(pane.getByText('It connects, and has 7 tools')).toBeVisible();
+  expect(entries(home)).toEqual({ notes: entry });
+
+  await pane.getByLabel('Name', { exact: true }).fill('diary');
+  await pane.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('region', { name: 'diary' })).toContainText('Connected');
+  expect(entries(home)).toEqual({ diary: { ...entry, args: entry.args.with(2, '7') } });
+});
