@@ -6,6 +6,7 @@ import { mockModel } from './mock-model';
 import { runClient, useMockModel } from './real-clients';
 
 const input = { text: 'heard by the server' };
+const listedAndCalled = { listed: true, called: true };
 
 describe.each(['HTTP', 'the bridge'])('over %s', (way) => {
   async function setUp(tool: string | RegExp) {
@@ -24,37 +25,38 @@ describe.each(['HTTP', 'the bridge'])('over %s', (way) => {
       return stdout;
     }
 
-    /** The model was told of a tool that it did not call, and got the answer of the one that it did. */
-    async function expectListedAndCalled(command: string, args: string[]) {
+    async function converse(command: string, args: string[]) {
       await ask(command, args);
-      expect(JSON.stringify(model.turns[0]) + JSON.stringify(model.turns.at(-1))).toContain('one__pid');
-      expect(model.results().join()).toContain(input.text);
+      return {
+        listed: JSON.stringify(model.turns).includes('one__pid'),
+        called: model.results().join().includes(input.text),
+      };
     }
-    return { home, url, bearer, bridge, doforu, ask, expectListedAndCalled };
+    return { home, url, bearer, bridge, doforu, ask, converse };
   }
 
   test('Claude Code lists the tools and calls one', async () => {
-    const { home, doforu, expectListedAndCalled } = await setUp('mcp__doforu__one__echo');
+    const { home, doforu, converse } = await setUp('mcp__doforu__one__echo');
     home.write('.claude.json', { mcpServers: { doforu } });
-    await expectListedAndCalled('claude', ['-p', 'hello', '--allowedTools=mcp__doforu__*']);
+    expect(await converse('claude', ['-p', 'hello', '--allowedTools=mcp__doforu__*'])).toEqual(listedAndCalled);
   });
 
   test('Codex lists the tools and calls one', async () => {
-    const { home, url, bearer, bridge, expectListedAndCalled } = await setUp(/one__echo$/);
+    const { home, url, bearer, bridge, converse } = await setUp(/one__echo$/);
     const entry =
       way === 'HTTP'
         ? `url = "${url}"\nhttp_headers = { Authorization = "${bearer}" }`
         : `command = ${JSON.stringify(bridge.command)}\nargs = ${JSON.stringify(bridge.args)}`;
     const table = `[mcp_servers.doforu]\n${entry}\nrequired = true\ndefault_tools_approval_mode = "approve"\n`;
     home.write('.codex/config.toml', home.read('.codex/config.toml') + table);
-    await expectListedAndCalled('codex', ['exec', '--skip-git-repo-check', 'hello']);
+    expect(await converse('codex', ['exec', '--skip-git-repo-check', 'hello'])).toEqual(listedAndCalled);
   });
 
   test('Gemini CLI lists the tools and calls one', async () => {
-    const { home, doforu, expectListedAndCalled } = await setUp(/one__echo$/);
+    const { home, doforu, converse } = await setUp(/one__echo$/);
     const settings = JSON.parse(home.read('.gemini/settings.json'));
     home.write('.gemini/settings.json', { ...settings, mcpServers: { doforu: { ...doforu, trust: true } } });
-    await expectListedAndCalled('gemini', ['-p', 'hello']);
+    expect(await converse('gemini', ['-p', 'hello'])).toEqual(listedAndCalled);
   });
 
   test("the Inspector's CLI lists the tools and calls one", async () => {
