@@ -1,27 +1,11 @@
 import { z } from 'zod';
+import { clientIds, type ClientId, type Dialect } from '../client-ids';
 import { returns } from '../command';
 import type { Entry, Transport } from '../entry';
 import type { Message, Problem } from '../problems';
 import type { Change } from './config';
 
-export const clientIds = [
-  'cursor',
-  'claude-desktop',
-  'claude-code',
-  'vscode',
-  'codex',
-  'gemini',
-  'windsurf',
-  'cline',
-  'roo',
-  'zed',
-  'opencode',
-  'copilot',
-] as const;
-
-export type ClientId = (typeof clientIds)[number];
-/** `doforu` is our own format, and that of pasted snippets. */
-export type Dialect = ClientId | 'doforu';
+export { clientIds, type ClientId, type Dialect };
 
 export interface ClientFile {
   client: Dialect;

@@ -1,0 +1,37 @@
+/** An object from a client's file, of which nothing is known yet. */
+export type Raw = Record<string, unknown>;
+
+export type KeyPath = string[];
+
+export function isRaw(value: unknown): value is Raw {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+/** Own keys only, so that `constructor` is just a name. */
+export function valueAt(data: unknown, path: KeyPath): unknown {
+  return path.reduce((value, key) => (isRaw(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
+}
+
+export const entriesOf = (value: unknown): [string, unknown][] => (isRaw(value) ? Object.entries(value) : []);
+
+export function stringsOf(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+export function withoutUndefined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as Value;
+}
+
+export function mapValues<From, To>(record: Record<string, From>, map: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
+}
+
+/** Equal texts for equal values, whatever the order of their keys. */
+export function canonical(value: unknown): string {
+  return JSON.stringify([value], (_, item: unknown) => {
+    if (typeof item === 'bigint') return String(item);
+    return isRaw(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+  });
+}
+
+export const isSame = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);

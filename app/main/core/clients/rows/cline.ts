@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { under, type Client, type Reading } from '../client';
+import { inProfiles } from './vscode';
+
+const FILE = 'cline_mcp_settings.json';
+
+/** Cline and Roo Code allow 1 to 3600 seconds. */
+export function clampTimeout({ raw, note }: Reading): void {
+  if (typeof raw.timeout !== 'number') return;
+  const seconds = Math.min(Math.max(raw.timeout, 1), 3600);
+  if (seconds !== raw.timeout) note('import-timeout-clamped', { value: raw.timeout, seconds });
+  raw.timeout = seconds;
+}
+
+export const cline: Client = {
+  id: 'cline',
+  name: 'Cline',
+  files: (places) =>
+    places.env.CLINE_MCP_SETTINGS_PATH
+      ? [places.env.CLINE_MCP_SETTINGS_PATH]
+      : [
+          join(places.env.CLINE_DIR || join(places.home, '.cline'), 'data', 'settings', FILE),
+          ...inProfiles(places, 'globalStorage', 'saoudrizwan.claude-dev', 'settings', FILE),
+          join(places.home, 'Documents', 'Cline', 'MCP', FILE),
+        ],
+  readsOneFile: true,
+  projectFiles: [],
+  sections: under('mcpServers'),
+  variables: 'editor',
+  types: { stdio: 'stdio', http: 'streamableHttp', sse: 'sse' },
+  bareUrl: 'sse',
+  off: 'disabled',
+  callTimeout: { key: 'timeout', unit: 1000 },
+  has: ['cwd'],
+  approvalKeys: ['autoApprove', 'alwaysAllow'],
+  read(reading) {
+    clampTimeout(reading);
+    reading.take('metadata');
+    // Here `oauth` is the state of a sign-in, tokens included.
+    if (reading.take('oauth')) reading.note('import-sign-in-again');
+  },
+};

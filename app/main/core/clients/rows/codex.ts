@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { namesPrefixed, under, type Client, type Places, type Reading } from '../client';
+import { entriesOf, isRaw, valueAt, type Raw } from '../raw';
+
+const codexHome = ({ home, env }: Places): string => env.CODEX_HOME || join(home, '.codex');
+
+/** Codex expands nothing inside strings: it has keys that carry a variable's name instead. */
+function readVariableNames({ raw, take, fields, note }: Reading): void {
+  const passed = take('env_vars');
+  for (const item of Array.isArray(passed) ? passed : []) {
+    const name = isRaw(item) ? item.name : item;
+    if (typeof name !== 'string' || valueAt(item, ['source']) === 'remote')
+      note('import-key-dropped', { key: 'env_vars' });
+    else if (valueAt(raw.env, [name]) === undefined) fields.env = { ...fields.env, [name]: `\${${name}}` };
+  }
+  const headers = entriesOf(take('env_http_headers')).map(([header, name]) => [header, `\${${String(name)}}`]);
+  const token = take('bearer_token_env_var');
+  if (typeof token === 'string') headers.push(['Authorization', `Bearer \${${token}}`]);
+  if (headers.length > 0) fields.headers = Object.fromEntries(headers);
+}
+
+export const codex: Client = {
+  id: 'codex',
+  name: 'Codex',
+  files: (places) => [join(codexHome(places), 'config.toml')],
+  projectFiles: ['.codex/config.toml'],
+  format: 'toml',
+  sections: under('mcp_servers'),
+  variables: 'none',
+  types: { stdio: null, http: null },
+  bareUrl: 'http',
+  mixed: 'refused',
+  off: 'enabled',
+  callTimeout: { key: 'tool_timeout_sec', unit: 1000 },
+  allowKey: 'enabled_tools',
+  denyKey: 'disabled_tools',
+  has: ['cwd'],
+  approvalKeys: ['tools', 'default_tools_approval_mode'],
+  rules: {
+    files: (places) => [join(codexHome(places), 'hooks.json')],
+    projectFiles: ['.codex/hooks.json'],
+    keys: ['hooks'],
+    names: namesPrefixed,
+  },
+  read(reading) {
+    const { raw, take, fields } = reading;
+    readVariableNames(reading);
+    if (raw.http_headers !== undefined) raw.headers = take('http_headers');
+    if (take('required') === true) fields.failOnStartupError = true;
+
+    const [key, unit] = 'startup_timeout_sec' in raw ? ['startup_timeout_sec', 1000] : ['startup_timeout_ms', 1];
+    const limit = raw[key];
+    if (typeof limit === 'number' && limit > 0) fields.timeout = Math.ceil((take(key) as number) * unit);
+
+    if (raw.scopes === undefined && !isRaw(raw.oauth)) return;
+    const { client_id: clientId, client_secret: clientSecret, ...rest } = isRaw(raw.oauth) ? raw.oauth : ({} as Raw);
+    raw.oauth = { clientId, clientSecret, scopes: take('scopes'), ...rest };
+  },
+  write({ headers, ...raw }, rest) {
+    const { timeout, failOnStartupError: required, oauth } = rest;
+    delete rest.timeout;
+    delete rest.failOnStartupError;
+    if (!oauth?.clientSecret) delete rest.oauth;
+    return {
+      ...raw,
+      http_headers: headers,
+      startup_timeout_sec: timeout && timeout / 1000,
+      required: required || undefined,
+      scopes: oauth?.scopes,
+      oauth: oauth?.clientId ? { client_id: oauth.clientId } : undefined,
+    };
+  },
+  liftVariables(entry) {
+    const lifted: { env_vars?: string[]; bearer_token_env_var?: string; env_http_headers?: Raw } = {};
+    const reference = (value: string): string | undefined =>
+      /^\$(?:\{(?:env:)?(\w+)\}|([A-Z_][A-Z\d_]*))$/.exec(value)?.slice(1).find(Boolean);
+    for (const [key, value] of Object.entries(entry.env ?? {})) {
+      if (reference(value) !== key) continue;
+      (lifted.env_vars ??= []).push(key);
+      delete entry.env![key];
+    }
+    for (const [header, value] of Object.entries(entry.headers ?? {})) {
+      const token = header === 'Authorization' && value.startsWith('Bearer ') ? reference(value.slice(7)) : undefined;
+      if (token) lifted.bearer_token_env_var = token;
+      else if (reference(value)) lifted.env_http_headers = { ...lifted.env_http_headers, [header]: reference(value) };
+      else continue;
+      delete entry.headers![header];
+    }
+    return lifted;
+  },
+};

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { namePattern, type Client, type Places } from '../client';
+import { stringsOf } from '../raw';
+import { mapOrWrapper } from './doforu';
+
+const inFolder = ({ home, env }: Places, name: string): string =>
+  join(env.COPILOT_HOME || join(home, '.copilot'), name);
+
+export const copilot: Client = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  files: (places) => [inFolder(places, 'mcp-config.json')],
+  projectFiles: ['.mcp.json', '.github/mcp.json'],
+  switchFiles: (places) => [inFolder(places, 'settings.json'), inFolder(places, 'config.json')],
+  sections: mapOrWrapper,
+  variables: 'plain',
+  types: { stdio: 'local', http: 'http', sse: 'sse' },
+  callTimeout: { key: 'timeout', unit: 1 },
+  allowKey: 'tools',
+  has: ['cwd'],
+  rules: {
+    files: (places) => ['permissions-config.json', 'hooks', 'agents'].map((name) => inFolder(places, name)),
+    projectFiles: ['.github/hooks', '.github/agents'],
+    names(text, server) {
+      const name = namePattern(server);
+      return new RegExp(`"serverName":\\s*"${name}"|["']${name}[/(-]`).test(text);
+    },
+  },
+  read({ name, raw, take, fields, settings }) {
+    if (settings.some((data) => stringsOf(data.disabledMcpServers).includes(name))) fields.disabled = true;
+    if (raw.workingDirectory !== undefined) raw.cwd ??= take('workingDirectory');
+    if (raw.oauthClientId !== undefined) raw.oauth = { clientId: take('oauthClientId') };
+  },
+  write(raw, rest) {
+    const clientId = rest.oauth?.clientId;
+    if (!rest.oauth?.clientSecret && !rest.oauth?.scopes) delete rest.oauth;
+    return { ...raw, args: raw.command && (raw.args ?? []), oauthClientId: clientId, tools: raw.tools ?? ['*'] };
+  },
+};

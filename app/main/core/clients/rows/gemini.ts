@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { namePattern, under, type Client, type Places } from '../client';
+import { isRaw, stringsOf, valueAt } from '../raw';
+
+const inFolder = ({ home, env }: Places, name: string): string => join(env.GEMINI_CLI_HOME || home, '.gemini', name);
+
+/** Current releases nest these lists under `mcp`; older ones kept them at the top. */
+function isSwitchedOff(data: unknown, name: string): boolean {
+  const lists = (list: unknown): boolean => stringsOf(list).some((item) => item.toLowerCase() === name.toLowerCase());
+  const allowed = valueAt(data, ['mcp', 'allowed']) ?? valueAt(data, ['allowMCPServers']);
+  return (
+    lists(valueAt(data, ['mcp', 'excluded']) ?? valueAt(data, ['excludeMCPServers'])) ||
+    (stringsOf(allowed).length > 0 && !lists(allowed)) ||
+    valueAt(data, [name.toLowerCase().trim(), 'enabled']) === false
+  );
+}
+
+export const gemini: Client = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  files: (places) => [inFolder(places, 'settings.json')],
+  projectFiles: ['.gemini/settings.json'],
+  switchFiles: (places, project) => [
+    inFolder(places, 'mcp-server-enablement.json'),
+    ...(project ? [inFolder(places, 'settings.json')] : []),
+  ],
+  sections: under('mcpServers'),
+  variables: 'shell',
+  types: { stdio: null, http: 'http', sse: 'sse' },
+  mixed: 'url',
+  callTimeout: { key: 'timeout', unit: 1 },
+  allowKey: 'includeTools',
+  denyKey: 'excludeTools',
+  has: ['cwd'],
+  approvalKeys: ['trust'],
+  rules: {
+    files: (places) => [inFolder(places, 'policies')],
+    projectFiles: ['.gemini/policies', '.gemini/settings.json'],
+    keys: ['mcp', 'tools', 'hooks', 'allowMCPServers', 'allowedTools', 'excludeTools'],
+    names(text, server) {
+      const name = namePattern(server);
+      const inList = `"(?:allowed|allowMCPServers)":\\s*\\[[^\\]]*"${name}"`;
+      return new RegExp(`mcp_+${name}_|["'|(]${name}__|mcpName\\s*=\\s*["']${name}["']|${inList}`, 'i').test(text);
+    },
+  },
+  read({ name, raw, fields, settings }) {
+    if (settings.some((data) => isSwitchedOff(data, name))) fields.disabled = true;
+    // `query(sql)` names the tool `query`.
+    if (Array.isArray(raw.includeTools))
+      raw.includeTools = stringsOf(raw.includeTools).map((tool) => tool.split('(')[0]);
+    if (isRaw(raw.oauth) && raw.oauth.enabled === true) delete raw.oauth.enabled;
+  },
+  write(raw, rest) {
+    const { oauth } = rest;
+    delete rest.oauth;
+    return { ...raw, oauth: oauth && { enabled: true, ...oauth } };
+  },
+};

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { namePattern, type Client, type Reading } from '../client';
+import { entriesOf, isRaw, valueAt, withoutUndefined } from '../raw';
+
+const FILES = ['opencode.jsonc', 'opencode.json'];
+
+/** The top-level `tools` map hides tools as `"<server>_<glob>": false`, and an agent's own map may bring them back. */
+function readToolSwitches({ name, fields, settings, note }: Reading): void {
+  const prefix = new RegExp(`^${namePattern(name)}(?:_|(?=\\*$))`);
+  const switches = (tools: unknown, state: boolean): string[] =>
+    entriesOf(tools)
+      .filter(([glob, value]) => value === state && prefix.test(glob))
+      .map(([glob]) => glob.replace(prefix, ''));
+  const [data] = settings;
+  const denied = switches(data?.tools, false);
+  if (denied.length === 0) return;
+  const maps = [data, ...entriesOf(data?.agent).map(([, agent]) => agent)].map((owner) => valueAt(owner, ['tools']));
+  if (maps.some((tools) => switches(tools, true).length > 0)) note('import-key-dropped', { key: 'tools' });
+  else fields.deniedTools = denied;
+}
+
+export const opencode: Client = {
+  id: 'opencode',
+  name: 'OpenCode',
+  files: ({ env, xdgConfig }) => [
+    ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+    ...['opencode.json', 'opencode.jsonc', 'config.json'].map((name) => join(xdgConfig, 'opencode', name)),
+  ],
+  projectFiles: [...FILES, ...FILES.map((name) => `.opencode/${name}`)],
+  sections(data) {
+    const servers = valueAt(data, ['mcp', 'servers']);
+    const isSecondVersion = isRaw(servers) && typeof servers.type !== 'string';
+    return isSecondVersion ? [{ at: ['mcp', 'servers'] }, { at: ['mcp'] }] : [{ at: ['mcp'] }];
+  },
+  variables: 'opencode',
+  types: { stdio: 'local', http: 'remote', sse: 'remote' },
+  off: 'enabled',
+  has: ['cwd'],
+  rules: {
+    files: ({ xdgConfig }) => ['agent', 'agents'].map((name) => join(xdgConfig, 'opencode', name)),
+    projectFiles: [...FILES, '.opencode/agent', '.opencode/agents'],
+    keys: ['tools', 'permission', 'permissions', 'agent', 'agents', 'mode'],
+    names: (text, server) => new RegExp(`["'\\s]${namePattern(server)}(?:_[\\w*?-]+|\\*)["':]`).test(text),
+  },
+  read(reading) {
+    const { raw, take, fields } = reading;
+    readToolSwitches(reading);
+    if (raw.environment !== undefined) raw.env = take('environment');
+    if (raw.oauth === false) take('oauth');
+
+    const { startup, execution, request } = isRaw(raw.timeout)
+      ? raw.timeout
+      : ({ startup: raw.timeout } as Record<string, unknown>);
+    const call = execution ?? request;
+    if (typeof startup === 'number' && startup > 0) fields.timeout = Math.ceil(startup);
+    if (typeof call === 'number' && call > 0) fields.toolCallTimeoutMs = Math.ceil(call);
+    if (fields.timeout ?? fields.toolCallTimeoutMs) take('timeout');
+  },
+  write({ type, command, args, env, enabled, ...raw }, rest, at) {
+    const { oauth, timeout, toolCallTimeoutMs } = rest;
+    const isSecondVersion = at.length > 1;
+    delete rest.oauth;
+    // The first version has one limit, for the start and for calls.
+    if (!isSecondVersion) delete rest.timeout;
+    if (!isSecondVersion) delete rest.toolCallTimeoutMs;
+    return {
+      type,
+      command: command && [command, ...((args as string[] | undefined) ?? [])],
+      environment: env,
+      ...raw,
+      oauth:
+        oauth &&
+        withoutUndefined({
+          clientId: oauth.clientId,
+          clientSecret: oauth.clientSecret,
+          scope: oauth.scopes?.join(' '),
+        }),
+      timeout: isSecondVersion
+        ? undefined
+        : toolCallTimeoutMs && toolCallTimeoutMs > 60_000
+          ? Math.max(toolCallTimeoutMs, timeout ?? 0)
+          : timeout,
+      ...(enabled === false && (isSecondVersion ? { disabled: true } : { enabled })),
+    };
+  },
+};

@@ -1,0 +1,20 @@
+import { under, type Client } from '../client';
+import { clampTimeout } from './cline';
+import { inProfiles } from './vscode';
+
+export const roo: Client = {
+  id: 'roo',
+  name: 'Roo Code',
+  files: (places) => inProfiles(places, 'globalStorage', 'rooveterinaryinc.roo-cline', 'settings', 'mcp_settings.json'),
+  projectFiles: ['.roo/mcp.json'],
+  sections: under('mcpServers'),
+  variables: 'editor',
+  types: { stdio: 'stdio', http: 'streamable-http', sse: 'sse' },
+  mixed: 'refused',
+  off: 'disabled',
+  callTimeout: { key: 'timeout', unit: 1000 },
+  denyKey: 'disabledTools',
+  has: ['cwd'],
+  approvalKeys: ['alwaysAllow', 'autoApprove'],
+  read: clampTimeout,
+};

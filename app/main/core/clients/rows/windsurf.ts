@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { under, type Client } from '../client';
+
+export const windsurf: Client = {
+  id: 'windsurf',
+  name: 'Windsurf',
+  files: ({ home, platform, appData, xdgConfig }) => [
+    join(home, '.codeium', 'windsurf', 'mcp_config.json'),
+    join(platform === 'win32' ? appData : xdgConfig, 'devin', 'mcp_config.json'),
+    join(home, '.codeium', 'mcp_config.json'),
+  ],
+  projectFiles: ['.devin/mcp_config.json'],
+  sections: under('mcpServers'),
+  variables: 'editor',
+  types: { stdio: null, http: null, sse: null },
+  off: 'disabled',
+  denyKey: 'disabledTools',
+  approvalKeys: ['alwaysAllow'],
+  toolCap: 100,
+  write: ({ url, ...raw }) => ({ serverUrl: url, ...raw }),
+};
