@@ -1,7 +1,20 @@
 import type { HandlersOf } from '../../contract/command';
 import type { addCommands } from '../../contract/commands/add';
 import type { Services } from '../services';
+import type { SearchRegistry } from './registry';
 
-export function addHandlers(_services: Services): HandlersOf<typeof addCommands> {
-  return {} as HandlersOf<typeof addCommands>; // PENDING
+export function addHandlers(services: Services): HandlersOf<typeof addCommands> {
+  const { config, host } = services;
+  let search: SearchRegistry | undefined;
+  return {
+    async readAddText({ text, cwd }) {
+      const { readText } = await import('./read-text');
+      return readText(text, { host, cwd, taken: config.definitions.map(({ name }) => name) });
+    },
+    addServers: async ({ drafts, keychain }) => (await import('./save')).saveDrafts(services, drafts, keychain),
+    async searchRegistry({ query, cursor }) {
+      search ??= (await import('./registry')).createRegistry(services);
+      return search(query, cursor);
+    },
+  };
 }

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import type { Entry } from '../../contract/entry';
+import { fail } from '../../contract/problems';
+import { escapeBare } from '../config/variables';
+
+const assignment = /^(?:\$\{(\w+)\}|([A-Za-z_]\w*))=(.*)$/s;
+const installer =
+  /^((npm|pnpm|yarn|bun|pip3?|pipx|brew|cargo|go|uv pip|uv tool) (install|i|add)|git clone|docker (pull|build))(?= |$)|^npx (-y )?@smithery\/cli\S* install/;
+
+/** The entry that runs the one real command among these, with the variables and the folder that the others set. */
+export function readCommandLine(commands: string[][], typedIn?: string): Entry {
+  const env: [string, string][] = [];
+  const programs: string[][] = [];
+  let cwd: string | undefined;
+
+  for (const command of commands) {
+    if (command[0] === 'cd' && command[1]) {
+      cwd = command.slice(1).join(' ');
+      continue;
+    }
+    // PowerShell allows `$env:NAME = "value"`.
+    const words = command.length === 3 && command[1] === '=' ? [command.join('')] : command;
+    let index = /^(export|set|env)$/.test(words[0] ?? '') ? 1 : 0;
+    for (let match; (match = assignment.exec(words[index] ?? '')); index++)
+      env.push([match[1] ?? match[2] ?? '', match[3] ?? '']);
+    if (index < words.length) programs.push(words.slice(index));
+  }
+
+  const [words] = programs;
+  if (!words?.[0]) fail('add-no-server');
+  if (programs.length > 1) fail('add-several-commands', { count: programs.length });
+  const installs = installer.exec(words.join(' '));
+  if (installs) fail('add-installer', { command: installs[0] });
+
+  const length = programLength(words);
+  const args = words.slice(length);
+  if (typedIn && !cwd?.startsWith('~') && !cwd?.startsWith('$')) {
+    const isLocalFile = (word: string): boolean =>
+      /[\\/.]\w/.test(word) && !isAbsolute(word) && existsSync(resolve(typedIn, word));
+    if (cwd || words.some(isLocalFile)) cwd = resolve(typedIn, cwd ?? '.');
+  }
+  return {
+    command: words.slice(0, length).join(' '),
+    args: args.length > 0 ? args : undefined,
+    env: literalValues(env),
+    cwd,
+  };
+}
+
+/** How many words the program's path takes, when it has spaces and nobody quoted it. */
+function programLength(words: string[]): number {
+  const [first = ''] = words;
+  const onWindows = /^[a-z]:[\\/]/i.test(first);
+  if (!onWindows && !isAbsolute(first)) return 1;
+  for (let length = 1; length <= Math.min(words.length, 8); length++) {
+    const last = words[length - 1] ?? '';
+    if (length > 1 && /^(-|\/|[a-z]:[\\/])/i.test(last)) break;
+    if (onWindows ? /\.(exe|cmd|bat)$/i.test(last) : existsSync(words.slice(0, length).join(' '))) return length;
+  }
+  return 1;
+}
+
+/** A bare `$NAME` that the shell left alone must not expand when the server starts either. */
+export function literalValues(pairs: [string, string][]): Record<string, string> | undefined {
+  return pairs.length > 0 ? Object.fromEntries(pairs.map(([name, value]) => [name, escapeBare(value)])) : undefined;
+}

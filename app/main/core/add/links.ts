@@ -1,0 +1,45 @@
+import { fail } from '../../contract/problems';
+import type { Host } from '../host';
+import type { Found } from './found';
+import { readJsonEntry } from './snippet';
+
+const cursorLink =
+  /^(cursor:\/\/anysphere\.cursor-deeplink\/mcp\/install|https:\/\/(www\.)?cursor\.com\/[^?]*install)/i;
+const editorLink = /^vscode(-insiders)?:(\/\/)?mcp\/install/i;
+const editorWebLink = /^https:\/\/(insiders\.)?vscode\.dev\/redirect/i;
+const packagePage = /^(www\.)?(github\.com|npmjs\.com|pypi\.org|hub\.docker\.com)$/;
+
+/** An install link, or the address of a remote server. */
+export async function readLink(link: string, host: Host): Promise<Found> {
+  const query = link.slice(link.indexOf('?') + 1).replaceAll('&amp;', '&');
+  if (editorLink.test(link))
+    return (await readJsonEntry(decode(query), host, { dialect: 'vscode' })) ?? fail('add-bad-link');
+
+  const dialect = cursorLink.test(link) ? 'cursor' : editorWebLink.test(link) ? 'vscode' : undefined;
+  if (dialect) {
+    const parameters = new URLSearchParams(query);
+    const inner = parameters.get('url');
+    if (inner && editorLink.test(inner)) return readLink(inner, host);
+    const config = parameters.get('config') ?? '';
+    // Many links leave their base64 unencoded, so that its plus signs arrive as spaces.
+    const json = config.startsWith('{') ? config : Buffer.from(config.replaceAll(' ', '+'), 'base64').toString();
+    return (
+      (await readJsonEntry(json, host, { dialect, name: parameters.get('name') ?? undefined })) ?? fail('add-bad-link')
+    );
+  }
+
+  const [, scheme = ''] = /^([^:]*):/.exec(link) ?? [];
+  if (!/^https?$/i.test(scheme)) fail('add-bad-scheme', { scheme });
+  if (!/[<{]/.test(link) && !URL.canParse(link)) fail('add-bad-url');
+  if (packagePage.test(link.split('/')[2] ?? '')) fail('add-package-page');
+  const transport = /\/sse\/?(\?|$)/.test(link) ? 'sse' : undefined;
+  return { servers: [{ entry: { transport, url: link } }], notes: [] };
+}
+
+function decode(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    fail('add-bad-link');
+  }
+}

@@ -1,0 +1,197 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { scratchHome } from '../../../../test/support/doforu';
+import { ProblemError } from '../../contract/problems';
+import { readText } from './read-text';
+import { splitCommands } from './shell';
+
+const read = (text: string, options = {}) => readText(text, { host: scratchHome().host, taken: [], ...options });
+const servers = async (text: string, options = {}) =>
+  Object.fromEntries((await read(text, options)).drafts.map(({ name, entry }) => [name, entry]));
+const npx = { command: 'npx', args: ['-y', 'notes-mcp'] };
+const url = 'https://mcp.notes.example/mcp';
+
+describe('a command line', () => {
+  test.each([
+    'npx -y notes-mcp',
+    '\uFEFF  $ npx -y notes-mcp\r\n',
+    'PS C:\\Users\\me> npx -y notes-mcp',
+    'Run this:\n```bash\n# start it\nnpx -y notes-mcp # the server\n```\nThen restart.',
+    '`npx -y notes-mcp`',
+    'npx \\\n  -y \\ \r\n  notes-mcp',
+    'npx ^\r\n -y `\n notes-mcp',
+    'npx\u00a0-y “notes-mcp”',
+  ])('%j', async (text) => expect(await servers(text)).toEqual({ notes: npx }));
+
+  test.each([
+    'LEVEL="a b" npx -y notes-mcp',
+    'env LEVEL=a\\ b npx -y notes-mcp',
+    "export LEVEL='a b'\nnpx -y notes-mcp",
+    'set "LEVEL=a b" && npx -y notes-mcp',
+    '$env:LEVEL = "a b"; npx -y notes-mcp',
+  ])('sets a variable in %j', async (text) => {
+    expect(await servers(text)).toEqual({ notes: { ...npx, env: { LEVEL: 'a b' } } });
+  });
+
+  test('keeps variables as references, and quoted dollars as dollars', async () => {
+    expect(await servers(`A=$ONE B='$TWO' C=pa$SWORD notes $HOME/x "\${DIR:-/a b}" %APPDATA%\\n %E4%BAD%`)).toEqual({
+      notes: {
+        command: 'notes',
+        args: ['${HOME}/x', '${DIR:-/a b}', '${APPDATA}\\n', '%E4%BAD%'],
+        env: { A: '${ONE}', B: '$$TWO', C: 'pa$SWORD' },
+      },
+    });
+  });
+
+  test('keeps Windows paths whole', async () => {
+    const { notes } = await servers(
+      'C:\\Program Files\\nodejs\\node.exe D:\\notes\\index.js "C:\\My Docs\\" \\\\nas\\a',
+    );
+    expect(notes).toEqual({
+      command: 'C:\\Program Files\\nodejs\\node.exe',
+      args: ['D:\\notes\\index.js', 'C:\\My Docs\\', '\\\\nas\\a'],
+    });
+  });
+
+  test.skipIf(process.platform === 'win32')('finds a program whose path has spaces', async () => {
+    const program = scratchHome().write('My Apps/notes', '');
+    expect(await servers(`${program} --fast`)).toEqual({ notes: { command: program, args: ['--fast'] } });
+  });
+
+  test('runs in the folder where it was typed if it names a file there', async () => {
+    const home = scratchHome();
+    home.write('build/notes.js', '');
+    expect((await servers('node build/notes.js', { cwd: home.dir })).notes?.cwd).toBe(home.dir);
+    expect(await servers('npx -y notes-mcp', { cwd: home.dir })).toEqual({ notes: npx });
+  });
+
+  test.each([
+    ['npx -y @modelcontextprotocol/server-filesystem@latest ~/a', 'filesystem'],
+    ['npx @playwright/mcp', 'playwright'],
+    ['uvx --from git+https://example.com/x mcp-server-git', 'git'],
+    ['docker run -i --rm -e TOKEN ghcr.io/acme/issues-mcp-server:2', 'issues'],
+    ['node /srv/weather/dist/index.js', 'weather'],
+    ['npx mcp-remote https://mcp.linear.example/sse', 'linear'],
+    ['localhost:3000/mcp', 'local'],
+  ])('%s is named %s', async (text, name) => expect(Object.keys(await servers(text))).toEqual([name]));
+
+  test('gets a name that is free', async () => {
+    expect(await servers('npx -y notes-mcp', { taken: ['notes', 'notes-2'] })).toEqual({ 'notes-3': npx });
+  });
+});
+
+describe('another tool’s command', () => {
+  const env = { A: '1', B: 'x=y' };
+  const headers = { Authorization: 'Bearer ${KEY}' };
+  test.each([
+    ['claude mcp add n -- npx -y notes-mcp', npx],
+    ['claude mcp add n npx -y notes-mcp', npx],
+    ['claude mcp add n npx -- -y notes-mcp', npx],
+    ['claude mcp add -s user -e A=1 B=x=y n -- npx -y notes-mcp', { ...npx, env }],
+    ['codex mcp add n --env A=1 --env=B=x=y -- npx -y notes-mcp', { ...npx, env }],
+    ['gemini mcp add n npx -y notes-mcp -e A=1 -e B=x=y --scope user', { ...npx, env }],
+    ['claude mcp add n docker run -e A=1 image', { command: 'docker', args: ['run', '-e', 'A=1', 'image'] }],
+    [`claude mcp add --transport http n ${url} -H "Authorization: Bearer $KEY"`, { transport: 'http', url, headers }],
+    [`codex mcp add n --url ${url} --bearer-token-env-var KEY`, { transport: 'http', url, headers }],
+    [
+      `gemini mcp add -t sse --timeout 5000 --include-tools a,b n ${url}`,
+      { transport: 'sse', url, toolCallTimeoutMs: 5000, allowedTools: ['a', 'b'] },
+    ],
+    [`claude mcp add-json n '${JSON.stringify(npx)}'`, npx],
+    [`code --add-mcp ${JSON.stringify(JSON.stringify({ name: 'n', ...npx }))}`, npx],
+  ])('%s', async (text, entry) => expect(await servers(text)).toMatchObject({ n: entry }));
+
+  test('may come several at once, and what is left out is named', async () => {
+    const { drafts, notes } = await read(`claude mcp add -s project a ${url}\nclaude mcp add b -- x\nclaude mcp list`);
+    expect(drafts.map(({ name }) => name)).toEqual(['a', 'b']);
+    expect(notes).toMatchObject([{ code: 'add-scope-dropped' }]);
+  });
+});
+
+describe('a link or snippet', () => {
+  const entry = { command: 'npx', args: ['-y', 'notes-mcp', '>>>???'] };
+  const base64 = (value: object) => Buffer.from(JSON.stringify(value)).toString('base64');
+  const encoded = (value: object) => encodeURIComponent(JSON.stringify(value));
+  test.each([
+    `cursor://anysphere.cursor-deeplink/mcp/install?name=notes&config=${base64(entry)}`,
+    `https://cursor.com/en/install-mcp?name=x&config=${encodeURIComponent(base64({ notes: entry }))}`,
+    `vscode:mcp/install?${encoded({ name: 'notes', ...entry })}`,
+    `[![Install](https://example.com/badge.svg)](https://vscode.dev/redirect/mcp/install?name=notes&config=${encoded(entry)})`,
+    JSON.stringify(entry),
+    JSON.stringify({ mcpServers: { notes: entry } }),
+    `"notes": ${JSON.stringify(entry)},`,
+    `# Codex\n[mcp_servers.notes]\ncommand = "npx"\nargs = ${JSON.stringify(entry.args)}`,
+  ])('%s', async (text) => expect(await servers(text)).toMatchObject({ notes: entry }));
+
+  test('a URL keeps its query', async () => {
+    expect(await servers(`${url}?a=1&b=2`)).toEqual({ notes: { url: `${url}?a=1&b=2` } });
+  });
+
+  test('asks for placeholders, VS Code’s inputs and empty keys', async () => {
+    const env = { A_TOKEN: '${input:token}', B_KEY: '', LEVEL: '' };
+    const { drafts } = await read(JSON.stringify({ servers: { n: { command: 'x', args: ['/path/to/dir'], env } } }));
+    expect(drafts[0]?.blanks).toMatchObject([
+      { field: 'args', key: 0, secret: false },
+      { name: 'A_TOKEN', secret: true },
+      { name: 'B_KEY', optional: true },
+    ]);
+    expect((await read('notes --key <YOUR API KEY>')).drafts[0]?.blanks).toMatchObject([{ text: '<YOUR API KEY>' }]);
+  });
+});
+
+test.each([
+  [' \n', 'add-empty'],
+  ['x'.repeat(300_000), 'add-too-large'],
+  ['A=1', 'add-no-server'],
+  ['npx "notes', 'add-open-quote'],
+  ['notes | tee log', 'add-shell-syntax'],
+  ['docker run -v "$(pwd):/a" notes', 'add-shell-syntax'],
+  ['npm run build && node a.js', 'add-several-commands'],
+  ['pip install notes-mcp', 'add-installer'],
+  ['https://github.com/example/notes', 'add-package-page'],
+  ['ws://example.com', 'add-bad-scheme'],
+  ['cursor://anysphere.cursor-deeplink/mcp/install?name=a&config=eyJjb2', 'add-bad-link'],
+  ['vscode:mcp/install?%7B%2', 'add-bad-link'],
+  ["claude mcp add-json n '{'", 'add-bad-json'],
+  ['claude mcp add n', 'add-incomplete'],
+  ['claude mcp add --nope n x', 'add-unknown-option'],
+  ['claude mcp add n -e A -- x', 'add-bad-pair'],
+])('refusal %#', async (text, code) => expect(read(text)).rejects.toMatchObject({ problem: { code } }));
+
+test('any quoted words come back as they were', () => {
+  const quote = (word: string) => `'${word.replaceAll("'", `'"'"'`)}'`;
+  fc.assert(
+    fc.property(fc.array(fc.string({ unit: 'binary' }), { minLength: 1 }), (words) => {
+      expect(splitCommands(words.map(quote).join(' '))).toEqual([words]);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('any text gives drafts or a coded refusal', async () => {
+  const { host } = scratchHome();
+  const pieces = fc.constantFrom(
+    ...[
+      'claude mcp add ',
+      'claude mcp add-json n ',
+      'code --add-mcp ',
+      'vscode:mcp/install?',
+      'https://',
+      '-e ',
+      '-H ',
+    ],
+    ...['-- ', '{', '}', '[', ']', '"', "'", '\\', '\n', ' ', ':', ',', '=', '$', '%', '<', '>', '```', '\0', 'cd '],
+    ...['"command"', '"url"', '"args"', '"env"', '"mcpServers"', '[mcp_servers.a]', '__proto__', 'null', 'npx', '/a'],
+  );
+  const texts = fc.array(fc.oneof({ arbitrary: pieces, weight: 8 }, fc.string({ unit: 'binary' })), { maxLength: 14 });
+  await fc.assert(
+    fc.asyncProperty(texts, async (parts) => {
+      const outcome = await readText(parts.join(''), { host, taken: [], cwd: host.home }).then(
+        ({ drafts }) => drafts.length > 0 && drafts.every(({ name, entry }) => name && (entry.command || entry.url)),
+        (error) => error instanceof ProblemError,
+      );
+      expect(outcome).toBe(true);
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});

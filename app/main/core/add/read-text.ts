@@ -1,0 +1,77 @@
+import type { Blank, Draft } from '../../contract/commands/add';
+import type { Entry } from '../../contract/entry';
+import { findPlaceholders } from '../../contract/placeholders';
+import { fail, type Message } from '../../contract/problems';
+import { isSecretName } from '../../contract/sensitive';
+import { withoutUndefined } from '../clients/raw';
+import type { Host } from '../host';
+import { readClientCommand } from './client-command';
+import { readCommandLine } from './command-line';
+import type { Found } from './found';
+import { readLink } from './links';
+import { freeName, guessName } from './names';
+import { splitCommands } from './shell';
+import { readJsonEntry, readSnippet } from './snippet';
+
+const MAX_CHARACTERS = 256 * 1024;
+
+export interface ReadOptions {
+  host: Host;
+  /** The names that servers have already. */
+  taken: string[];
+  /** Where a command line was typed. */
+  cwd?: string;
+}
+
+/** Makes drafts of whatever a server's README gives. It runs nothing and writes nothing. */
+export async function readText(text: string, options: ReadOptions): Promise<{ drafts: Draft[]; notes: Message[] }> {
+  if (text.length > MAX_CHARACTERS) fail('add-too-large', { limit: '256 KB' });
+  const { servers, notes } = await readAny(unwrap(text), options);
+  const taken = new Set(options.taken);
+  const drafts = servers.map(({ name, entry }) => {
+    // A README's own name is kept even when taken: a second copy under a new name should be the user's choice.
+    const chosen = name?.trim() || freeName(guessName(entry), taken);
+    taken.add(chosen);
+    return toDraft(chosen, entry);
+  });
+  return { drafts, notes };
+}
+
+/** Without the Markdown that was copied along: a code fence, backticks, or a badge around a link. */
+function unwrap(text: string): string {
+  const lines = text.trim().split(/\r\n?|\n/);
+  const fences = lines.flatMap((line, index) => (/^\s*(```|~~~)[^`]*$/.test(line) ? [index] : []));
+  const inside =
+    fences.length > 1 ? lines.slice((fences[0] ?? 0) + 1, fences[1]) : lines.filter((_, index) => index !== fences[0]);
+  const body = inside.join('\n').trim();
+  if (/^\[.*\)$/.test(body) && body.includes('](')) return body.slice(body.lastIndexOf('](') + 2, -1);
+  return /^`{1,3}([^`]+)`{1,3}$/.exec(body)?.[1]?.trim() ?? body;
+}
+
+async function readAny(text: string, { host, cwd }: ReadOptions): Promise<Found> {
+  if (!text) fail('add-empty');
+  if (/^([a-z][a-z+-]+:\/\/|vscode(-insiders)?:)(<[^<>]*>|[^\s<])*$/i.test(text)) return readLink(text, host);
+  if (/^(localhost|127\.0\.0\.1):\d+(\/\S*)?$/.test(text)) return readLink(`http://${text}`, host);
+  const firstLine = text.split('\n').find((line) => !/^\s*(#|$)/.test(line)) ?? '';
+  if (/^\s*([{[]|\/[/*]|["“][^"”]*["”]\s*:|(command|url|mcp_servers\S*) +=)/.test(firstLine))
+    return (await readJsonEntry(text, host)) ?? readSnippet(text, host);
+
+  const commands = splitCommands(text.replace(/^[ \t]*(\$|%|>|❯|PS[^>\n]{0,200}>) +/gm, ''));
+  const found = (await Promise.all(commands.map((words) => readClientCommand(words, host)))).filter(
+    (each) => each !== undefined,
+  );
+  if (found.length === 0) return { servers: [{ entry: readCommandLine(commands, cwd) }], notes: [] };
+  return { servers: found.flatMap((each) => each.servers), notes: found.flatMap((each) => each.notes) };
+}
+
+function toDraft(name: string, given: Entry): Draft {
+  const entry = withoutUndefined(given);
+  const blanks: Blank[] = findPlaceholders(entry);
+  // Some READMEs mark where a key goes with an empty string.
+  for (const [key, value] of Object.entries(entry.env ?? {})) {
+    if (value !== '' || !isSecretName(key)) continue;
+    entry.env = { ...entry.env, [key]: `<${key}>` };
+    blanks.push({ field: 'env', key, text: `<${key}>`, name: key, secret: true, optional: true });
+  }
+  return { name, entry, blanks };
+}

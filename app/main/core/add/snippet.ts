@@ -1,0 +1,49 @@
+import { parse, type ParseError } from 'jsonc-parser';
+import type { Dialect } from '../../contract/commands/clients';
+import { fail, ProblemError } from '../../contract/problems';
+import { readSnippet as readDialect } from '../clients/snippet';
+import type { Host } from '../host';
+import type { Found } from './found';
+
+/** Stands in for the name of an entry that was pasted without one. */
+const UNNAMED = 'server';
+
+/** JSON or TOML in any client's dialect. */
+export async function readSnippet(text: string, host: Host, dialect?: Dialect): Promise<Found> {
+  // VS Code would ask for these, and so does the Add box.
+  const asked = text.replace(/\$\{input:([a-z][\w.-]{1,80})\}/gi, '<$1>');
+  const { servers, problems } = await readDialect(asked, host, dialect);
+  if (servers.size === 0) throw problems[0] ? new ProblemError(problems[0]) : fail('add-no-server');
+  return { servers: [...servers].map(([name, entry]) => ({ name, entry })), notes: problems };
+}
+
+export interface JsonSource {
+  dialect?: Dialect;
+  name?: string;
+}
+
+/** One entry alone, which may carry its `name`, or else a whole snippet. Nothing if the text is not a JSON object. */
+export async function readJsonEntry(json: string, host: Host, source: JsonSource = {}): Promise<Found | undefined> {
+  const value = parseObject(json);
+  if (!value) return undefined;
+  const { name: ownName, inputs: _inputs, gallery: _gallery, ...entry } = value;
+  const isEntry = ['command', 'url', 'serverUrl', 'httpUrl'].some((key) => typeof entry[key] === 'string');
+  if (!isEntry && !Array.isArray(entry.command)) return readSnippet(json, host);
+
+  const name = source.name || (typeof ownName === 'string' ? ownName : undefined);
+  const root = source.dialect === 'vscode' ? 'servers' : 'mcpServers';
+  const found = await readSnippet(JSON.stringify({ [root]: { [name ?? UNNAMED]: entry } }), host, source.dialect);
+  return { ...found, servers: found.servers.map((server) => ({ ...server, name })) };
+}
+
+function parseObject(json: string): Record<string, unknown> | undefined {
+  const errors: ParseError[] = [];
+  try {
+    const value: unknown = parse(json, errors, { allowTrailingComma: true });
+    const isObject = errors.length === 0 && typeof value === 'object' && value !== null && !Array.isArray(value);
+    return isObject ? (value as Record<string, unknown>) : undefined;
+  } catch {
+    // Nested too deeply for the parser's stack.
+    return undefined;
+  }
+}
