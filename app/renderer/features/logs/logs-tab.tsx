@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll the box. */
 import { ArrowDownToLine, ScrollText, SearchX } from 'lucide-react';
 import { startTransition, useRef, useState, type ReactNode, type UIEvent } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -68,7 +69,6 @@ export function LogsTab({ server: { name } }: { server: ServerSummary }): ReactN
         <CopyButton size="md" label={t('copy')} text={() => linesAsText(lines)} />
       </div>
       {lines.length > 0 ? (
-        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
         <div
           ref={scroller}
           className={styles.log}

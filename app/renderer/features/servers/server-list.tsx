@@ -1,5 +1,5 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useRef, useState, type FocusEvent, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslation } from 'react-i18next';
 import type { ServerSummary, ServerUsage } from '../../../main/contract/commands/servers';
@@ -54,6 +54,7 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
   );
   const activeIndex = items.findIndex((item) => 'server' in item && item.server === rows[position]);
 
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
@@ -68,6 +69,11 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
     flushSync(() => setFocused(name));
     focusRow(name);
     if (selected !== undefined) openServer(name);
+  }
+
+  function onFocus({ target }: FocusEvent): void {
+    const name = target.closest('li')?.querySelector<HTMLElement>('[data-server]')?.dataset.server;
+    if (name !== undefined) setFocused(name);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -87,7 +93,7 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
   }
 
   return (
-    <div ref={scroller} className={styles.scroller} role="presentation" onKeyDown={onKeyDown}>
+    <div ref={scroller} className={styles.scroller} role="presentation" onKeyDown={onKeyDown} onFocus={onFocus}>
       <ul
         aria-label={t('common:pages.servers')}
         className={styles.list}
@@ -105,7 +111,6 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
               style={{ top: start, height: rowHeight }}
               aria-posinset={index + 1}
               aria-setsize={items.length}
-              onFocus={() => setFocused(server?.name)}
             >
               {'group' in item ? (
                 <Heading group={item.group} count={item.count} />
