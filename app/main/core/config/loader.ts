@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { clientIds, type ClientId } from '../../contract/client-ids';
 import type { ConfigState } from '../../contract/commands/config';
 import { message, toProblem, type Problem } from '../../contract/problems';
 import { readText } from '../files/text';
@@ -10,7 +11,7 @@ import { MAX_CONFIG_BYTES } from './document';
 import type { ConfigOptions } from './index';
 import { parseInline } from './inline';
 import { locate, type Located } from './locate';
-import { DEFAULT_TEXT, defineAll, parseOwnFormat } from './sources';
+import { DEFAULT_TEXT, defineAll, parseOwnFormat, readClientFormat } from './sources';
 
 export interface LoadContext extends ConfigOptions {
   host: Host;
@@ -40,9 +41,8 @@ export const locateConfig = ({ host, file, cwd, settings }: LoadContext): Locate
   locate(host, { file, cwd, chosen: settings.current.chosenSource?.path });
 
 /** The client whose file this is, unless it is in our own format. */
-export function foreignClient({ settings }: LoadContext, { source }: Located): string | undefined {
-  const client = settings.current.chosenSource?.client;
-  return source === 'chosen' && client !== 'doforu' ? client : undefined;
+export function foreignClient({ settings }: LoadContext, { source }: Located): ClientId | undefined {
+  return source === 'chosen' ? clientIds.find((id) => id === settings.current.chosenSource?.client) : undefined;
 }
 
 /** While a file cannot be used, the last good reading of it keeps running. */
@@ -63,16 +63,18 @@ async function readPart(
 async function readMain(context: LoadContext, located: Located, previous?: Part): Promise<Omit<Part, 'path'>> {
   const { host, settings } = context;
   const { path, source } = located;
-  const text = source === 'default' ? DEFAULT_TEXT : (readText(path, MAX_CONFIG_BYTES) ?? '');
-  const entries = parseOwnFormat(text, path);
+  const client = foreignClient(context, located);
+  const entries = client
+    ? await readClientFormat(path, client, host)
+    : parseOwnFormat(source === 'default' ? DEFAULT_TEXT : (readText(path, MAX_CONFIG_BYTES) ?? ''), path);
   const { problems } = entries;
   const definitions = defineAll(entries, host, {
     origin: source === 'default' ? 'bundled' : 'file',
-    readOnly: foreignClient(context, located) !== undefined,
-    baseDir: source === 'default' ? host.home : dirname(path),
+    readOnly: client !== undefined,
+ baseDir: source === 'default' ? host.home : dirname(path),
     folder: source === 'project' ? dirname(path) : undefined,
   });
-  const doubtful = !text.trim() || source === 'default' || path !== previous?.path;
+  const doubtful = definitions.length === 0 || source === 'default' || path !== previous?.path;
 
   if (source !== 'project' || definitions.length === 0) return { definitions, problems, doubtful };
   const approval = approvalRequest(definitions);

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
+import type { ClientId } from '../../contract/client-ids';
 import { fail, type Problem } from '../../contract/problems';
 import { readText } from '../files/text';
 import type { Host } from '../host';
 import { define, withUniqueNames, type Definition, type Provenance } from './definition';
 import { MAX_CONFIG_BYTES, parseDocument } from './document';
-import type { NormalEntry } from './entry';
+import { normalizeEntry, type NormalEntry } from './entry';
 import { isOwnEntry } from './own-entry';
 import { escapeLiteral } from './variables';
 
@@ -28,6 +29,17 @@ export const DEFAULT_TEXT = `{
 export function parseOwnFormat(text: string, path: string): SourceEntries {
   const { entries, warnings } = parseDocument(text, path);
   return { entries, problems: warnings.map(({ warning }) => warning) };
+}
+
+/** Another client's file. An entry that could not be imported fails alone, as a bad one of our own does. */
+export async function readClientFormat(path: string, client: ClientId, host: Host): Promise<SourceEntries> {
+  const { readClientServers } = await import('../clients/source');
+  const { servers, problems } = await readClientServers(path, client, host);
+  const entries = new Map([...servers].map(([name, entry]) => [name, normalizeEntry(entry)]));
+  for (const { server, ...problem } of problems) {
+    if (server !== null && !entries.has(server)) entries.set(server, { entry: {}, problem });
+  }
+  return { entries, problems: problems.filter(({ server }) => server === null) };
 }
 
 export function defineAll({ entries }: SourceEntries, host: Host, provenance: Omit<Provenance, 'home'>): Definition[] {
