@@ -63,7 +63,11 @@ export const configCommands = {
   setToolsEnabled: returns<Change>().given(z.object({ name, tools: z.array(z.string()), enabled: z.boolean() })),
   undoChange: returns().given(z.object({ changeId: z.string() })),
   /** `null` goes back to the usual order. */
-  chooseSource: returns().given(z.object({ source: z.object({ path: z.string(), client: z.enum([...clientIds, 'doforu']) }).nullable() })),
+  chooseSource: returns().given(
+    z.object({
+      source: z.object({ path: z.string(), client: z.string().pipe(z.enum([...clientIds, 'doforu'])) }).nullable(),
+    }),
+  ),
   approveConfig: returns().given(z.object({ hash: z.string() })),
   /** For the open editor. */
   readConfigText: returns<{ text: string; version: string }>().given(z.object({})),

@@ -71,7 +71,7 @@ async function readMain(context: LoadContext, located: Located, previous?: Part)
   const definitions = defineAll(entries, host, {
     origin: source === 'default' ? 'bundled' : 'file',
     readOnly: client !== undefined,
- baseDir: source === 'default' ? host.home : dirname(path),
+    baseDir: source === 'default' ? host.home : dirname(path),
     folder: source === 'project' ? dirname(path) : undefined,
   });
   const doubtful = definitions.length === 0 || source === 'default' || path !== previous?.path;

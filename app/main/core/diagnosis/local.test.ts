@@ -55,14 +55,16 @@ describe('a program that does not start', () => {
   ])('%s is offered as %s', async (command, installed) => {
     const home = scratchHome();
     program(home, installed);
-    await (await failing(home, { command, env: { PATH: home.path('bin') } })).apply('fix-use-command');
+    const server = await failing(home, { command, env: { PATH: home.path('bin') } });
+    expect(server.fixes![0]).toBe('fix-use-command');
+    await server.apply('fix-use-command');
   });
 
   test.skipIf(onWindows)('an entry written for Windows loses its cmd /c', async () => {
     const home = scratchHome();
-    await (
-      await failing(home, { command: 'cmd', args: ['/c', node, fixture], env: { PATH: home.dir } })
-    ).apply('fix-drop-cmd');
+    const server = await failing(home, { command: 'cmd', args: ['/c', node, fixture], env: { PATH: home.dir } });
+    expect(server.fixes![0]).toBe('fix-drop-cmd');
+    await server.apply('fix-drop-cmd');
   });
 
   test('a whole command line is split, with a diff and an undo', async () => {
