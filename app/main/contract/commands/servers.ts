@@ -24,7 +24,8 @@ export interface ServerSummary {
   /** An estimate of what those tools cost in a model's context. */
   tokens: number;
   problem?: Problem;
-  warnings: Message[];
+  /** What is amiss while the server works. One may have a fix. */
+  warnings: Problem[];
   /** `failOnStartupError` is set and the first connect failed. */
   failedAtStartup?: boolean;
   /** A first start through `npx`, `uvx` or `docker`. */

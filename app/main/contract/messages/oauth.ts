@@ -3,7 +3,7 @@ export const oauthMessages = {
   'sign-in-needed': 'This server needs you to sign in, in the Doforu window or with `doforu login`.',
   'sign-in-expired': 'The sign-in has expired. Sign in again, in the Doforu window or with `doforu login`.',
   'sign-in-more-scope':
-    'This needs a permission that you have not granted: {{scope}}. Sign in again, in the Doforu window or with `doforu login`.',
+    'The server asks for a permission that you have not granted: {{scope}}. Sign in again, in the Doforu window or with `doforu login`.',
   'sign-in-failed': 'Signing in failed: {{detail}}',
   'sign-in-denied': 'The sign-in was refused in the browser ({{reason}}).',
   'sign-in-abandoned': 'The sign-in was not finished. Start it again.',

@@ -6,6 +6,7 @@ import {
   refreshAuthorization,
   type FetchLike,
 } from '@modelcontextprotocol/client';
+import type { Authorization, Holder } from '.';
 import type { RemoteLaunch } from '../config/launch';
 import { needsSignIn } from './failure';
 import { machineToken } from './machine';
@@ -20,29 +21,62 @@ export interface Challenge {
 /** The refusals of a refresh that only a new sign-in mends. Any other leaves the grant for the next try. */
 const GRANT_ENDED = new Set(['invalid_grant', 'invalid_client', 'unauthorized_client', 'invalid_request']);
 
+/** A renewal is shared by every connection, so one that hung would outlast any restart. */
+export const withTimeLimit =
+  (fetch: FetchLike, ms: number): FetchLike =>
+  (url, init) =>
+    fetch(url, { ...init, signal: AbortSignal.timeout(ms) });
+
 /** The user's standing with one remote server, shared by all its connections. */
 export class Account {
   challenge: Challenge = {};
   #token?: string;
+  #otherSecrets: (string | undefined)[] = [];
   #renewal?: Promise<void>;
+  #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
-    readonly id: string,
+    private readonly id: string,
     private readonly store: GrantStore,
   ) {}
 
   /** Picks up a sign-in or sign-out, which another process may have made. */
-  async load(): Promise<Grant | undefined> {
-    const grant = await this.store.read(this.id);
+  load(): Promise<Grant | undefined> {
+    return this.#inTurn(async () => this.#adopt(await this.store.read(this.id)));
+  }
+
+  signIn(grant: Grant): Promise<void> {
+    return this.#inTurn(() => this.store.write(this.id, grant));
+  }
+
+  signOut(): Promise<void> {
+    this.challenge = {};
+    return this.#inTurn(() => this.store.remove(this.id));
+  }
+
+  async authorize(launch: RemoteLaunch, fetch: FetchLike, holder: Holder): Promise<Authorization> {
+    const grant = await this.load();
+    if (grant?.demanded) holder.onWarning(needsSignIn('sign-in-more-scope', { scope: grant.demanded }).problem);
+    return { fetch: this.#authorizedFetch(launch, fetch, holder), signedIn: Boolean(grant) };
+  }
+
+  /** One change at a time, or a refresh that ends late would undo a sign-in or a sign-out. */
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    return (this.#lastTurn = this.#lastTurn.then(work, work));
+  }
+
+  #adopt(grant: Grant | undefined): Grant | undefined {
     this.#token = grant?.tokens.access_token;
+    this.#otherSecrets = [grant?.tokens.refresh_token, grant?.client.client_secret];
     return grant;
   }
 
   /** `fetch` with the access token, renewed when the server refuses it. A refused request has not run. */
-  authorizedFetch(launch: RemoteLaunch, fetch: FetchLike, onSecret: (value: string) => void): FetchLike {
+  #authorizedFetch(launch: RemoteLaunch, fetch: FetchLike, holder: Holder): FetchLike {
+    const ownFetch = withTimeLimit(fetch, holder.timeoutMs);
     const send = (url: string | URL, init: RequestInit | undefined, token?: string): Promise<Response> => {
       if (!token) return fetch(url, init);
-      onSecret(token);
+      for (const secret of [token, ...this.#otherSecrets]) if (secret) holder.onSecret(secret);
       const headers = new Headers(init?.headers);
       headers.set('authorization', `Bearer ${token}`);
       return fetch(url, { ...init, headers });
@@ -54,26 +88,43 @@ export class Account {
       let response = await send(url, init, used);
       if (response.status === 401) {
         this.#noteChallenge(response);
-        if (this.#token === used) await this.#renew(launch, fetch);
+        if (this.#token === used) await this.#renew(launch, ownFetch);
         if (this.#token && this.#token !== used) {
           await response.body?.cancel();
           response = await send(url, init, this.#token);
         }
       }
-      const refusal = await this.#refusal(response, Boolean(used), launch, fetch);
+      const refusal =
+        response.status === 403
+          ? await this.#scopeRefusal(response, holder)
+          : await this.#tokenRefusal(response, Boolean(used), launch, ownFetch);
       if (!refusal) return response;
       await response.body?.cancel();
       throw refusal;
     };
   }
 
-  async #refusal(response: Response, hadToken: boolean, launch: RemoteLaunch, fetch: FetchLike): Promise<Error | void> {
-    if (response.status === 403) {
-      const { error, scope = '' } = extractWWWAuthenticateParams(response);
-      if (error !== 'insufficient_scope') return;
-      this.#noteChallenge(response);
-      return needsSignIn('sign-in-more-scope', { scope });
-    }
+  /** The demand is stored, since the next sign-in may be made by another process or after a restart. */
+  async #scopeRefusal(response: Response, holder: Holder): Promise<Error | void> {
+    const { error, scope = '' } = extractWWWAuthenticateParams(response);
+    if (error !== 'insufficient_scope') return;
+    this.#noteChallenge(response);
+    await this.#inTurn(async () => {
+      const grant = await this.store.read(this.id);
+      const demanded = computeScopeUnion(grant?.demanded, scope);
+      if (!grant || !demanded) return;
+      if (demanded !== grant.demanded) await this.store.write(this.id, { ...grant, demanded });
+      holder.onWarning(needsSignIn('sign-in-more-scope', { scope: demanded }).problem);
+    });
+    return needsSignIn('sign-in-more-scope', { scope });
+  }
+
+  async #tokenRefusal(
+    response: Response,
+    hadToken: boolean,
+    launch: RemoteLaunch,
+    fetch: FetchLike,
+  ): Promise<Error | void> {
     if (response.status !== 401) return;
     if (hadToken) return needsSignIn('sign-in-expired');
     // A server that only wants an API key also answers 401, and no sign-in would mend that.
@@ -92,14 +143,16 @@ export class Account {
   /** Once, however many calls wait: a rotating refresh token works only once. */
   #renew(launch: RemoteLaunch, fetch: FetchLike): Promise<void> {
     const renew = async (): Promise<void> => {
-      this.#token = (await machineToken(launch, this.challenge, fetch)) ?? (await this.#refreshed(fetch));
+      const token = await machineToken(launch, this.challenge, fetch);
+      if (token) this.#token = token;
+      else this.#adopt(await this.#refreshed(fetch));
     };
-    return (this.#renewal ??= renew().finally(() => (this.#renewal = undefined)));
+    return (this.#renewal ??= this.#inTurn(renew).finally(() => (this.#renewal = undefined)));
   }
 
-  async #refreshed(fetch: FetchLike): Promise<string | undefined> {
+  async #refreshed(fetch: FetchLike): Promise<Grant | undefined> {
     const grant = await this.store.read(this.id);
-    if (!grant?.tokens.refresh_token || grant.tokens.access_token !== this.#token) return grant?.tokens.access_token;
+    if (!grant?.tokens.refresh_token || grant.tokens.access_token !== this.#token) return grant;
     const { authorizationServerUrl, authorizationServerMetadata, resourceMetadata } = grant.discovery;
     try {
       const tokens = await refreshAuthorization(authorizationServerUrl, {
@@ -110,15 +163,15 @@ export class Account {
         fetchFn: fetch,
       });
       await this.store.write(this.id, { ...grant, tokens });
-      return tokens.access_token;
+      return { ...grant, tokens };
     } catch (error) {
       if (!(error instanceof OAuthError)) throw error;
       if (!GRANT_ENDED.has(error.code)) throw new Error(`The token could not be renewed: ${error.code}`);
       // Another Doforu process may have spent the refresh token a moment ago.
       const latest = await this.store.read(this.id);
-      if (latest?.tokens.access_token !== this.#token) return latest?.tokens.access_token;
+      if (latest?.tokens.access_token !== this.#token) return latest;
       await this.store.write(this.id, { ...grant, tokens: { ...grant.tokens, refresh_token: undefined } });
-      return this.#token;
+      return grant;
     }
   }
 }

@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { auth, computeScopeUnion, type FetchLike, type OAuthClientProvider } from '@modelcontextprotocol/client';
 import { fail } from '../../contract/problems';
 import type { RemoteLaunch } from '../config/launch';
-import type { Account } from './account';
+import { withTimeLimit, type Account } from './account';
 import { awaitCallback } from './callback';
 import { signInFailed } from './failure';
 import { silent } from './machine';
-import type { Grant, GrantStore } from './store';
+import type { Grant } from './store';
+
+const REQUEST_LIMIT_MS = 30_000;
 
 export interface BrowserFlow {
   /** The page for the user to open. */
@@ -32,12 +34,17 @@ function knownClient(
 /** Discovers the authorization server, registers if need be, and waits for the browser with PKCE. */
 export async function beginBrowserFlow(
   launch: RemoteLaunch,
-  { account, store, fetch, signal }: { account: Account; store: GrantStore; fetch: FetchLike; signal: AbortSignal },
+  { account, fetch, signal }: { account: Account; fetch: FetchLike; signal: AbortSignal },
 ): Promise<BrowserFlow> {
   const previous = await account.load();
   const { resourceMetadataUrl, scope: demanded } = account.challenge;
-  const scope = computeScopeUnion(launch.oauth?.scopes?.join(' '), previous?.scope, demanded);
-  const request = { serverUrl: launch.url, resourceMetadataUrl, scope, fetchFn: fetch };
+  const scope = computeScopeUnion(launch.oauth?.scopes?.join(' '), previous?.scope, previous?.demanded, demanded);
+  const request = {
+    serverUrl: launch.url,
+    resourceMetadataUrl,
+    scope,
+    fetchFn: withTimeLimit(fetch, REQUEST_LIMIT_MS),
+  };
   const state = randomUUID();
   const draft: Partial<Grant> & { verifier?: string; page?: URL } = {};
 
@@ -50,9 +57,10 @@ export async function beginBrowserFlow(
     }
     const { tokens, client, discovery, page } = draft as Required<typeof draft>;
     const asked = page.searchParams.get('scope') ?? undefined;
-    await store.write(account.id, { tokens, client, discovery, redirectUrl: callback.url, scope: asked });
+    await account.signIn({ tokens, client, discovery, redirectUrl: callback.url, scope: asked });
   }
 
+  if (signal.aborted) fail('sign-in-abandoned');
   const callback = await awaitCallback(state, redeem, signal);
   draft.client = knownClient(launch, previous, callback.url);
   const provider: OAuthClientProvider = {

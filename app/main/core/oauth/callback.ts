@@ -18,7 +18,8 @@ export async function awaitCallback(
   redeem: (query: URLSearchParams) => Promise<void>,
   signal: AbortSignal,
 ): Promise<Callback> {
-  const server = createServer();
+  // A browser opens spare connections and may hold them for minutes, which must not keep `doforu login` running.
+  const server = createServer().on('connection', (socket) => socket.unref());
   const listen = (port: number): Promise<unknown> => once(server.listen(port, '127.0.0.1'), 'listening');
   await listen(USUAL_PORT).catch(() => listen(0));
 

@@ -1,6 +1,6 @@
 import type { HandlersOf } from '../../contract/command';
 import type { oauthCommands } from '../../contract/commands/oauth';
-import { fail } from '../../contract/problems';
+import { fail, toProblem } from '../../contract/problems';
 import { hasOwnAuthorization } from '.';
 import { resolveLaunch, type RemoteLaunch } from '../config/launch';
 import type { Services } from '../services';
@@ -11,7 +11,8 @@ const SIGN_IN_LIMIT_MS = 10 * 60_000;
 export function oauthHandlers(services: Services): HandlersOf<typeof oauthCommands> {
   const { host, environment, pool, secrets, signIns } = services;
   // One at a time, so that each has the usual callback port.
-  let flow: { name: string; done: Promise<void>; cancel: AbortController } | undefined;
+  let flow: { name: string; done: Promise<void> } | undefined;
+  let latest: AbortController | undefined;
 
   async function launchOf(name: string): Promise<RemoteLaunch> {
     const { definition } = pool.get(name);
@@ -19,30 +20,43 @@ export function oauthHandlers(services: Services): HandlersOf<typeof oauthComman
     return (await resolveLaunch(definition, { host, secrets, env: await environment.current() })) as RemoteLaunch;
   }
 
+  /** Entries for one address share a sign-in. */
+  async function restartSharers(name: string): Promise<void> {
+    const { url, oauth } = pool.get(name).definition.entry;
+    const sharers = [...pool.servers.values()].filter(
+      ({ definition: { entry } }) => entry.url === url && entry.oauth?.clientId === oauth?.clientId,
+    );
+    await Promise.all(sharers.map((server) => server.restart()));
+  }
+
   return {
     async beginSignIn({ name }) {
       const launch = await launchOf(name);
       if (hasOwnAuthorization(launch)) fail('sign-in-has-header', { name });
-      flow?.cancel.abort();
-      // The first attempt brings the server's word on where and for what to sign in.
-      await Promise.all([pool.get(name).settled(), flow?.done.catch(() => {})]);
-
-      const { beginBrowserFlow } = await import('./browser-flow');
-      const cancel = new AbortController();
+      latest?.abort();
+      const cancel = (latest = new AbortController());
       setTimeout(() => cancel.abort(), SIGN_IN_LIMIT_MS).unref();
       services.closed.addEventListener('abort', () => cancel.abort(), { signal: cancel.signal });
+      const server = pool.get(name);
+      // The first attempt brings the server's word on where and for what to sign in.
+      await Promise.all([server.settled(), flow?.done.catch(() => {})]);
+
       try {
+        const { beginBrowserFlow } = await import('./browser-flow');
         const { url, done } = await beginBrowserFlow(launch, {
           account: await signIns.account(launch),
-          store: signIns.store,
           fetch: createFetch(services),
           signal: cancel.signal,
         });
-        flow = { name, cancel, done: done.then(() => pool.get(name).restart()) };
+        if (cancel.signal.aborted) fail('sign-in-abandoned');
+        flow = { name, done: done.then(() => restartSharers(name)) };
         flow.done.catch(() => {});
         return { url, store: await signIns.store.kind() };
       } catch (error) {
         cancel.abort();
+        // The SDK's words may quote the server's address, with a key in it.
+        const { code, params } = toProblem(error);
+        if (code === 'sign-in-failed') fail(code, { detail: server.mask(String(params.detail)) });
         throw error;
       }
     },
@@ -50,10 +64,8 @@ export function oauthHandlers(services: Services): HandlersOf<typeof oauthComman
     finishSignIn: ({ name }) => (flow?.name === name ? flow.done : fail('sign-in-abandoned')),
 
     async signOut({ name }) {
-      const account = await signIns.account(await launchOf(name));
-      await signIns.store.remove(account.id);
-      account.challenge = {};
-      await pool.get(name).restart();
+      await (await signIns.account(await launchOf(name))).signOut();
+      await restartSharers(name);
     },
   };
 }

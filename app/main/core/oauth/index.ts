@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { FetchLike } from '@modelcontextprotocol/client';
+import type { Problem } from '../../contract/problems';
 import type { RemoteLaunch } from '../config/launch';
 import type { Host } from '../host';
 import type { Secrets } from '../secrets';
@@ -10,6 +11,16 @@ export interface Authorization {
   /** Rejects with a `ProblemError` that has a `sign-in` fix when only the user can go on. */
   fetch: FetchLike;
   signedIn: boolean;
+}
+
+/** What an account needs of the connection that uses it. */
+export interface Holder {
+  /** For each request to the authorization server. */
+  timeoutMs: number;
+  /** Told each token, for masking. */
+  onSecret(value: string): void;
+  /** Told of a permission that only a new sign-in gives. */
+  onWarning(warning: Problem): void;
 }
 
 /** An entry that sends its own credentials has no use for ours. */
@@ -36,11 +47,9 @@ export class SignIns {
     return account;
   }
 
-  /** Called for each attempt to connect to a remote server. `onSecret` is told each token, for masking. */
-  async authorize(launch: RemoteLaunch, fetch: FetchLike, onSecret: (value: string) => void): Promise<Authorization> {
+  /** Called for each attempt to connect to a remote server. */
+  async authorize(launch: RemoteLaunch, fetch: FetchLike, holder: Holder): Promise<Authorization> {
     if (hasOwnAuthorization(launch)) return { fetch, signedIn: false };
-    const account = await this.account(launch);
-    const grant = await account.load();
-    return { fetch: account.authorizedFetch(launch, fetch, onSecret), signedIn: Boolean(grant) };
+    return (await this.account(launch)).authorize(launch, fetch, holder);
   }
 }

@@ -1,4 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
+import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startOAuthService } from '../../../../test/fixtures/oauth-service';
 import { runCli, spawnCli } from '../../../../test/support/cli';
@@ -68,13 +69,74 @@ test('an outage of the token endpoint keeps the sign-in, and a revoked one asks 
   expect(await use('read')).toBe('read');
 });
 
-test('a missing scope fails that call alone, and the next sign-in adds it', async () => {
-  const { signIn, use } = await start();
+test('a missing scope fails that call alone, shows on the server, and the next sign-in adds it', async () => {
+  const { signIn, use, summary } = await start();
   await signIn();
   await expect(use('write')).rejects.toThrow('a permission that you have not granted: write');
   expect(await use('read')).toBe('read');
+  expect(await summary()).toMatchObject({
+    state: 'connected',
+    warnings: [{ code: 'sign-in-more-scope', params: { scope: 'write' }, fixes: [{ action: 'sign-in' }] }],
+  });
   await signIn();
   expect(await use('write')).toBe('read write');
+  expect((await summary()).warnings).toEqual([]);
+});
+
+test('a demand for a scope reaches the sign-in of a later process', async () => {
+  const { signIn, use, home } = await start();
+  await signIn();
+  await use('write').catch(String);
+  const { call } = await openCore(home);
+  expect((await call('doctor', {})).servers[0]!.warnings).toMatchObject([{ code: 'sign-in-more-scope' }]);
+  expect(new URL((await call('beginSignIn', { name })).url).searchParams.get('scope')).toBe('read write');
+});
+
+test('entries for one address sign in and out together', async () => {
+  const { signIn, call, home, url } = await start();
+  home.writeServers({ [name]: { url }, twin: { url, allowedTools: ['read'] } });
+  await call('reload', {});
+  const states = async () => (await call('doctor', {})).servers.map(({ state }) => state);
+  expect(await states()).toEqual(['needs-input', 'needs-input']);
+  await signIn();
+  expect(await states()).toEqual(['connected', 'connected']);
+  await call('signOut', { name });
+  expect(await states()).toEqual(['needs-input', 'needs-input']);
+});
+
+test('a token endpoint that never answers does not hold up later calls', async () => {
+  const { state, signIn, use } = await start({ timeout: 1500, toolCallTimeoutMs: 30_000 });
+  await signIn();
+  await use('read');
+  state.access.clear();
+  state.tokenGate = new Promise(() => {});
+  await expect(use('read')).rejects.toThrow('timeout');
+  state.tokenGate = undefined;
+  expect(await use('read')).toBe('read');
+});
+
+test('a refresh that ends after a sign-out does not sign in again', async () => {
+  const { state, signIn, use, call, home } = await start();
+  await signIn();
+  await use('read');
+  state.access.clear();
+  let open = () => {};
+  state.tokenGate = new Promise<void>((resolve) => (open = resolve));
+  const using = use('read').catch(String);
+  await expect.poll(() => state.requests.at(-1)).toBe('/token');
+  const signingOut = call('signOut', { name });
+  open();
+  await Promise.all([using, signingOut]);
+  expect(readdirSync(home.path('.doforu/mcp/oauth'))).toEqual([]);
+});
+
+test('of two sign-ins begun at once, only the later goes on', async () => {
+  const { call, summary } = await start();
+  const [first, second] = await Promise.allSettled([1, 2].map(() => call('beginSignIn', { name })));
+  expect(first).toMatchObject({ reason: { problem: { code: 'sign-in-abandoned' } } });
+  await fetch((second as PromiseFulfilledResult<{ url: string }>).value.url);
+  await call('finishSignIn', { name });
+  expect((await summary()).state).toBe('connected');
 });
 
 test('a callback with another state is ignored, and a refusal is reported', async () => {
@@ -123,7 +185,14 @@ test.skipIf(process.platform !== 'linux')(
     const home = scratchHome({ [name]: { url: service.url } });
 
     const login = spawnCli(home, ['login', name, '--no-browser']);
-    await fetch((await login.printed(/(http\S+)\n/))[1]!);
+    const page = new URL((await login.printed(/(http\S+)\n/))[1]!);
+    // As a browser does, and the command must end all the same.
+    const spare = connect(Number(new URL(page.searchParams.get('redirect_uri')!).port), '127.0.0.1').on(
+      'error',
+      String,
+    );
+    onTestFinished(() => void spare.destroy());
+    await fetch(page);
     const { code, stdout, stderr } = await login.done;
     expect(stderr).toContain('no keychain');
     expect(stdout).toContain('Signed in. guarded has 3 tools.');

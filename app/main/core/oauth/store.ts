@@ -11,8 +11,10 @@ export interface Grant {
   client: OAuthClientInformationMixed;
   discovery: OAuthDiscoveryState;
   redirectUrl: string;
-  /** The scopes asked for, and any that the server has demanded since. */
+  /** The scopes asked for. */
   scope?: string;
+  /** The scopes that the server has demanded since, which the next sign-in adds. */
+  demanded?: string;
 }
 
 type GrantFile = { grant: Grant } | { iv: string; tag: string; sealed: string };

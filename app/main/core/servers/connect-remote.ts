@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { Transport } from '@modelcontextprotocol/client';
 import { message, ProblemError } from '../../contract/problems';
 import type { RemoteLaunch } from '../config/launch';
@@ -26,7 +27,11 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
   const { facts } = session;
   const [sdk, { fetch, signedIn }] = await Promise.all([
     loadSdk(),
-    options.signIns.authorize(launch, createFetch(options), (token) => session.log.masker.addToken(token)),
+    options.signIns.authorize(launch, createFetch(options), {
+      timeoutMs: session.timeoutMs,
+      onSecret: (token) => session.log.masker.addToken(token),
+      onWarning: (warning) => session.warn(warning),
+    }),
   ]);
   session.signedIn = signedIn;
 
@@ -34,7 +39,7 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
   const url = new URL(launch.url);
   const headers = new Headers(launch.headers);
   if ((url.username || url.password) && !headers.has('authorization')) {
-    const credentials = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+    const credentials = Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
     session.log.masker.add([credentials]);
     headers.set('authorization', `Basic ${credentials}`);
   }

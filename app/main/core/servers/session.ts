@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Client, ClientOptions, Transport } from '@modelcontextprotocol/client';
 import { version } from '../../../../package.json';
-import { message, type Message } from '../../contract/problems';
+import { message, type Message, type Problem } from '../../contract/problems';
 import { resolveLaunch } from '../config/launch';
 import type { Failure } from '../diagnosis';
 import type { ServerLog } from '../logs/server-log';
@@ -55,6 +55,7 @@ export class Session {
   readonly #workspace: string | undefined;
   readonly #ended = new AbortController();
   readonly #cleanups: (() => unknown)[] = [];
+  #launchWarnings: Message[] = [];
   #checking = false;
   #heard = false;
 
@@ -76,6 +77,13 @@ export class Session {
 
   defer(cleanup: () => unknown): void {
     this.#cleanups.push(cleanup);
+  }
+
+  /** Shows a warning on the server, in place of the last one given here. */
+  warn(warning: Problem): void {
+    if (this.signal.aborted) return;
+    this.#owner.onWarnings([warning, ...this.#launchWarnings]);
+    this.#owner.onChange();
   }
 
   readonly recordOutput = (line: string): void => {
@@ -160,7 +168,8 @@ export class Session {
     this.signal.throwIfAborted();
     this.facts.launch = launch;
     this.log.masker.add(launch.secrets);
-    owner.onWarnings(environment.warning ? [...launch.warnings, environment.warning] : launch.warnings);
+    this.#launchWarnings = environment.warning ? [...launch.warnings, environment.warning] : launch.warnings;
+    owner.onWarnings(this.#launchWarnings);
 
     const lastOffer = owner.lastOffer();
     if (
