@@ -12,6 +12,7 @@ interface VirtualListProps<Item> {
 /** Rows of one height, of which only those in view exist. It fills a flex column and scrolls itself. */
 export function VirtualList<Item>({ items, label, rowHeight, keyOf, children }: VirtualListProps<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not used.
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

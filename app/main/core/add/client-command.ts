@@ -14,8 +14,14 @@ const longNames = new Map([
 const switches = new Set(['--trust', '--client-secret']);
 const withValue = new Set([
   ...longNames.values(),
-  ...['--url', '--bearer-token-env-var', '--timeout', '--include-tools', '--exclude-tools'],
-  ...['--client-id', '--callback-port', '--description'],
+  '--url',
+  '--bearer-token-env-var',
+  '--timeout',
+  '--include-tools',
+  '--exclude-tools',
+  '--client-id',
+  '--callback-port',
+  '--description',
 ]);
 const envPair = /^([A-Za-z_]\w*)=(.*)$/s;
 const headerPair = /^([\w-]+):(?!\/\/)\s*(.*)$/s;

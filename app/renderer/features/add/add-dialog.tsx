@@ -119,6 +119,8 @@ export function AddDialog({ onClose, onManual }: AddDialogProps): ReactNode {
             ) : (
               <RegistryList query={query} onQuery={setQuery} onChoose={(server) => setChosen({ server, option: 0 })} />
             )}
+            <KeychainOffer keychain={keychain} />
+            {add.problem && <ProblemNotice problem={add.problem} />}
             {originals.map((original, index) => (
               <DraftCard
                 key={index}
@@ -132,8 +134,6 @@ export function AddDialog({ onClose, onManual }: AddDialogProps): ReactNode {
                   {say(note)}
                 </Notice>
               ))}
-            <KeychainOffer keychain={keychain} />
-            {add.problem && <ProblemNotice problem={add.problem} />}
           </div>
         </Tabs>
       </div>

@@ -52,9 +52,10 @@ export function DraftCard({ draft, onChange }: { draft: Draft; onChange(draft: D
 
 function BlankField({ blank, onChange }: { blank: Blank; onChange(value: string): void }): ReactNode {
   const { t } = useTranslation('add');
+  const name = /^[^<]*[\\/]/.test(blank.text) && blank.field !== 'env' ? t('path') : blank.name;
   const control = { value: blank.value ?? '', required: !blank.optional };
   return (
-    <Field label={blank.optional ? t('optional', { name: blank.name }) : blank.name} hint={blank.description}>
+    <Field label={blank.optional ? t('optional', { name }) : name} hint={blank.description}>
       {blank.choices ? (
         <Select
           {...control}

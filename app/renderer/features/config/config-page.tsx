@@ -37,8 +37,10 @@ function ConfigFile({ path }: { path: string }): ReactNode {
   // A draft that the file has caught up with, by a save or otherwise, is done.
   const caughtUp = file && draft?.text === toEditorText(file.text);
   useEffect(() => {
-    if (caughtUp) useDrafts.setState({ [path]: undefined });
-  }, [caughtUp, path]);
+    const kept = useDrafts.getState()[path];
+    // One with no edit in it must not hide a newer file either.
+    if (kept && (caughtUp || kept.text === toEditorText(kept.base.text))) useDrafts.setState({ [path]: undefined });
+  }, [caughtUp, path, file]);
 
   const save = useAction(async () => {
     if (!draft) return;

@@ -5,7 +5,9 @@ import { toEditorText, toFileText } from './line-ends';
 test('a file that is not edited keeps every byte', () => {
   const files = fc.array(fc.constantFrom('a', '}', '\n', '\r\n', '\r', '\uFEFF')).map((parts) => parts.join(''));
   fc.assert(
-    fc.property(files, (file) => void expect(toFileText(toEditorText(file), file)).toBe(file)),
+    fc.property(files, (file) => {
+      expect(toFileText(toEditorText(file), file)).toBe(file);
+    }),
     { seed: 1 },
   );
 });
