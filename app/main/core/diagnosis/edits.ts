@@ -1,6 +1,6 @@
-import { parseArgsStringToArgv } from 'string-argv';
 import type { Entry } from '../../contract/entry';
 import { message, type Fix, type MessageParams } from '../../contract/problems';
+import { splitCommand } from '../clients/command-line';
 
 const DEFAULT_CALL_MS = 60_000;
 const HTTP_MODE = /^(--(?:transport|mode)=)?(?:https?|sse|streamable[-_]?http|http[-_]?stream)$/i;
@@ -26,23 +26,9 @@ export function withVariable(entry: Entry, name: string, value: string): Entry {
   };
 }
 
-function splitCommand(entry: Entry): Entry {
-  const words = parseArgsStringToArgv(entry.command ?? '');
-  const start = Math.max(
-    words.findIndex((word) => !/^\w+=/.test(word)),
-    0,
-  );
-  const assignments = words.slice(0, start).map((word) => /^(\w+)=(["']?)(.*)\2$/s.exec(word)!);
-  const env =
-    start > 0
-      ? { ...Object.fromEntries(assignments.map(([, name, , value]) => [name, value])), ...entry.env }
-      : entry.env;
-  return { ...entry, command: words[start], args: [...words.slice(start + 1), ...(entry.args ?? [])], env };
-}
-
 /** What each fix that edits the file does. Its parameters reach the window, so they hold no secret. */
 export const entryEdits = {
-  'fix-split-command': splitCommand,
+  'fix-split-command': (entry, _params, home) => splitCommand(entry, home),
   'fix-use-command': (entry, { command }) => ({ ...entry, command: String(command) }),
   'fix-drop-cmd': (entry) => ({ ...entry, command: entry.args?.[1], args: entry.args?.slice(2) }),
   'fix-use-interpreter': (entry, { command }) => ({
@@ -66,7 +52,7 @@ export const entryEdits = {
   }),
   'fix-use-mcp-path': (entry) => ({ ...entry, url: entry.url?.replace(/(?:\/sse)?\/?(?=[?#]|$)/, '/mcp') }),
   'fix-use-http': (entry) => ({ ...entry, url: entry.url?.replace(/^https:/i, 'http:') }),
-} satisfies Record<string, (entry: Entry, params: MessageParams) => Entry>;
+} satisfies Record<string, (entry: Entry, params: MessageParams, home: string) => Entry>;
 
 export type EditCode = keyof typeof entryEdits;
 

@@ -21,7 +21,7 @@ export function diagnosisHandlers(services: Services): HandlersOf<typeof diagnos
       problem?.fixes?.find((one) => one.action === 'edit' && one.code === code) ?? fail('fix-outdated', { name });
     return changeEntry(name, (entry) => {
       if (JSON.stringify(entry) !== JSON.stringify(diagnosed)) fail('fix-outdated', { name });
-      return entryEdits[fix.code as EditCode](entry, fix.params);
+      return entryEdits[fix.code as EditCode](entry, fix.params, host.home);
     });
   }
 
