@@ -38,6 +38,14 @@ test('tries and switches tools, reads a prompt, shows the calls and makes a prof
   await expect(dialog.getByRole('alert')).toContainText('cancelled');
   await press('Close');
 
+  await open('trigger-elicitation-request');
+  await press('Run');
+  const question = page.getByRole('dialog', { name: 'demo has a question' });
+  await question.getByRole('textbox').first().fill('Ada');
+  await question.getByRole('button', { name: 'Send' }).click();
+  await expect(dialog.getByRole('region', { name: 'Result' })).toContainText('Ada');
+  await press('Close');
+
   await pane.getByRole('searchbox').fill('echo');
   await pane.getByRole('switch', { name: 'echo' }).click();
   await expect(pane.getByRole('switch', { name: 'echo' })).not.toBeChecked();
@@ -52,7 +60,7 @@ test('tries and switches tools, reads a prompt, shows the calls and makes a prof
 
   await goTo(page, 'Activity');
   const calls = page.getByRole('list', { name: 'Calls' }).getByRole('listitem');
-  await expect(calls).toHaveCount(3);
+  await expect(calls).toHaveCount(4);
   expect(await seriousViolations(page)).toEqual([]);
   await page.getByLabel('Outcome').selectOption('Cancelled');
   await expect(calls).toHaveText([/trigger-long-running-operation/]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fillDraft } from './drafts';
+import { describeDraft, fillDraft } from './drafts';
 import { findPlaceholders } from './placeholders';
 
 test.each([
@@ -39,4 +39,9 @@ test('two places with the same text get their own answers, encoded inside a URL'
     args: ['postgres://me:p%40ss%2F0%24%26@db/x'],
     env: { A: 'p@ss/1$&' },
   });
+});
+
+test('the preview shows what would run, whatever else the entry holds', () => {
+  const entry = { transport: 'stdio' as const, url: 'https://a.invalid', command: 'run\u202e', env: { A: 'b c' } };
+  expect(describeDraft({ name: 'a', entry, blanks: [] })).toBe('A="b c"\nrun%E2%80%AE');
 });

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Draft } from '../../contract/commands/add';
-import { fillDraft } from '../../contract/drafts';
+import { describeDraft, fillDraft, isRemote } from '../../contract/drafts';
 import { fail } from '../../contract/problems';
 import { MASK, maskCommandLine, maskUrl } from '../../contract/sensitive';
 import { plain, print, table, warn } from '../output';
@@ -40,8 +40,8 @@ function splitName(words: string[]): [name: string | undefined, rest: string[]] 
 }
 
 function target(draft: Draft): string {
-  const { url, command = '', args } = fillDraft(draft, (answer, blank) => (blank.secret ? MASK : answer));
-  return url === undefined ? maskCommandLine(command, args) : maskUrl(url);
+  const entry = fillDraft(draft, (answer, blank) => (blank.secret ? MASK : answer));
+  return isRemote(entry) ? maskUrl(entry.url ?? '') : maskCommandLine(entry.command ?? '', entry.args);
 }
 
 async function add(words: string[], options: AddOptions): Promise<void> {
@@ -62,8 +62,8 @@ async function add(words: string[], options: AddOptions): Promise<void> {
     const added = drafts.map((draft) => ({ name: draft.name, target: target(draft) }));
     const rows = table(added.map((server) => ['', server.name, server.target]));
     // A link hides its command, so the user sees it before anything runs.
-    if (/^\s*(cursor:|vscode|https:\/\/\S*(cursor\.com|vscode\.dev))/.test(input) && !options.yes) {
-      warn(`The link would add:\n${rows}`);
+    if (/cursor:\/\/|vscode(-insiders)?:|cursor\.com\/|vscode\.dev\//i.test(input) && !options.yes) {
+      warn(`The link would add:\n${drafts.map(describeDraft).join('\n\n')}`);
       if (!(await confirm('Add it?'))) fail('add-not-confirmed');
     }
     await call('addServers', { drafts, keychain: options.keychain ?? false });

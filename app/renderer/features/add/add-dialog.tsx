@@ -46,7 +46,7 @@ export function AddDialog({ onClose, onManual }: AddDialogProps): ReactNode {
     async () => {
       const change = await call('addServers', { drafts, keychain: keychain.on });
       const name = drafts[0]?.name.trim() ?? '';
-      toastChange(t('added', { name, count: drafts.length }), change);
+      toastChange(t(drafts.length > 1 ? 'addedMany' : 'added', { name, count: drafts.length }), change);
       onClose();
       openServer(name, 'overview');
     },
@@ -65,7 +65,7 @@ export function AddDialog({ onClose, onManual }: AddDialogProps): ReactNode {
       </Button>
       <Button onClick={onClose}>{t('common:cancel')}</Button>
       <Button type="submit" variant="primary" busy={add.busy} disabled={!ready}>
-        {t('submit', { count: drafts.length || 1 })}
+        {t(drafts.length > 1 ? 'submitMany' : 'submit', { count: drafts.length })}
       </Button>
     </>
   );

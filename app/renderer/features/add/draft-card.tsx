@@ -1,29 +1,11 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Blank, Draft } from '../../../main/contract/commands/add';
-import { fillDraft, isReference } from '../../../main/contract/drafts';
-import { MASK } from '../../../main/contract/sensitive';
+import { describeDraft, isRemote } from '../../../main/contract/drafts';
 import { useSnapshot } from '../../store';
 import { CodeBlock } from '../../ui/code-block';
 import { Field, Input, Select } from '../../ui/field';
 import styles from './add.module.css';
-
-const quote = (word: string): string => (/^[^\s"]+$/.test(word) ? word : `"${word.replaceAll('"', '\\"')}"`);
-
-/** All that will run or be sent. Only what the user typed into a password field is hidden. */
-function describe(draft: Draft): string {
-  const entry = fillDraft(draft, (answer, blank) => (blank.secret && !isReference(answer) ? MASK : answer));
-  const lines = entry.url
-    ? [entry.url, ...Object.entries(entry.headers ?? {}).map(([name, value]) => `${name}: ${value}`)]
-    : [
-        ...(entry.cwd ? [`cd ${quote(entry.cwd)}`] : []),
-        ...(entry.envFile ? [`source ${quote(entry.envFile)}`] : []),
-        ...Object.entries(entry.env ?? {}).map(([name, value]) => `${name}=${quote(value)}`),
-        [entry.command ?? '', ...(entry.args ?? [])].map(quote).join(' '),
-      ];
-  // Characters that draw nothing could make a command look like another.
-  return lines.map((line) => line.replace(/[\p{Cc}\p{Cf}]/gu, encodeURIComponent)).join('\n');
-}
 
 export function DraftCard({ draft, onChange }: { draft: Draft; onChange(draft: Draft): void }): ReactNode {
   const { t } = useTranslation('add');
@@ -43,8 +25,8 @@ export function DraftCard({ draft, onChange }: { draft: Draft; onChange(draft: D
         ))}
       </div>
       <figure className={styles.preview}>
-        <figcaption>{t(draft.entry.url ? 'willConnect' : 'willRun')}</figcaption>
-        <CodeBlock>{describe(draft)}</CodeBlock>
+        <figcaption>{t(isRemote(draft.entry) ? 'willConnect' : 'willRun')}</figcaption>
+        <CodeBlock>{describeDraft(draft)}</CodeBlock>
       </figure>
     </div>
   );

@@ -2,7 +2,7 @@ export const oauth = {
   'sign-in': '登录',
   'sign-in-needed': '此服务器需要登录，可在 Doforu 窗口中或用 `doforu login` 完成。',
   'sign-in-expired': '登录已过期，请在 Doforu 窗口中或用 `doforu login` 重新登录。',
-  'sign-in-more-scope': '服务器需要你尚未授予的权限：{{scope}}。请在 Doforu 窗口中或用 `doforu login` 重新登录。',
+  'sign-in-more-scope': '需要你尚未授予的权限：{{scope}}。请在 Doforu 窗口中或用 `doforu login` 重新登录。',
   'sign-in-failed': '登录失败：{{detail}}',
   'sign-in-denied': '登录在浏览器中被拒绝（{{reason}}）。',
   'sign-in-abandoned': '登录没有完成，请重新开始。',
