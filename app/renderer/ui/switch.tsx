@@ -1,4 +1,3 @@
-import { Switch as Base } from '@base-ui/react/switch';
 import type { ReactNode } from 'react';
 import styles from './switch.module.css';
 
@@ -10,12 +9,16 @@ interface SwitchProps {
   tabIndex?: number;
 }
 
-export function Switch({ onChange, label, ...rest }: SwitchProps): ReactNode {
+/** A bare button, since long lists make one for each row as they scroll. */
+export function Switch({ checked, onChange, label, ...rest }: SwitchProps): ReactNode {
   return (
-    <Base.Root
+    <button
+      type="button"
+      role="switch"
       className={styles.switch}
+      aria-checked={checked}
       aria-label={label}
-      onCheckedChange={(checked) => onChange(checked)}
+      onClick={() => onChange(!checked)}
       {...rest}
     />
   );

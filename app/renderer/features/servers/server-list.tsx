@@ -60,6 +60,7 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 4,
+    useFlushSync: false,
     // The row that holds the focus stays mounted wherever the list is scrolled.
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), activeIndex])].sort((a, b) => a - b),
   });

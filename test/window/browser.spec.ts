@@ -1,0 +1,33 @@
+import { spawnServe } from '../support/cli';
+import { fixtureServer } from '../support/fixture-server';
+import { createHome } from '../support/home';
+import { expect, test } from './support/app';
+
+test('a browser gets in by the link alone, approves a project’s file and sees the owner go', async ({ launch }) => {
+  const { app } = await launch();
+  /** A window with no preload is a plain browser. */
+  async function browse(url: string) {
+    const opened = app.waitForEvent('window');
+    await app.evaluate(({ BrowserWindow }, address) => new BrowserWindow().loadURL(address), url);
+    return opened;
+  }
+
+  const remote = createHome();
+  remote.write('project/mcp.json', { mcpServers: { notes: fixtureServer() } });
+  const serve = await spawnServe(remote, [], { cwd: remote.path('project') });
+  try {
+    await expect((await browse(serve.origin)).getByText('doforu open')).toBeVisible();
+
+    const page = await browse(serve.link);
+    await page.getByRole('button', { name: 'Approve and start' }).click();
+    expect(page.url()).toBe(`${serve.origin}/`);
+    await page.reload();
+    await expect(page.getByText('1 connected')).toBeVisible();
+
+    await serve.stop();
+    await expect(page.getByText('Doforu is not answering')).toBeVisible();
+  } finally {
+    await serve.stop();
+    remote.remove();
+  }
+});
