@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { message, type Message } from '../../contract/problems';
 import { MASK, maskText } from '../../contract/sensitive';
 
 /** A shorter value would match all over a log, and the masks would give it away. */
@@ -29,6 +30,11 @@ function hideWord(text: string, word: string): string {
       /[a-z\d]$/i.test(text[at - 1] ?? '') && !/\[[\d;]*m$/.test(text.slice(Math.max(at - 16, 0), at));
     return joinedBefore || /[a-z\d]/i.test(text[at + word.length] ?? '') ? word : MASK;
   });
+}
+
+export function maskMessage({ code, params }: Message, mask: (text: string) => string): Message {
+  const masked = Object.entries(params).map(([name, value]) => [name, typeof value === 'string' ? mask(value) : value]);
+  return message(code, Object.fromEntries(masked) as Message['params']);
 }
 
 /** Hides one server's secrets. */

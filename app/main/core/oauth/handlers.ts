@@ -1,8 +1,9 @@
 import type { HandlersOf } from '../../contract/command';
 import type { oauthCommands } from '../../contract/commands/oauth';
-import { fail, toProblem } from '../../contract/problems';
+import { fail, ProblemError, toProblem } from '../../contract/problems';
 import { hasOwnAuthorization } from '.';
 import { resolveLaunch, type RemoteLaunch } from '../config/launch';
+import { maskMessage } from '../logs/masker';
 import type { Services } from '../services';
 import { createFetch } from '../system/fetch';
 
@@ -55,9 +56,8 @@ export function oauthHandlers(services: Services): HandlersOf<typeof oauthComman
       } catch (error) {
         cancel.abort();
         // The SDK's words may quote the server's address, with a key in it.
-        const { code, params } = toProblem(error);
-        if (code === 'sign-in-failed') fail(code, { detail: server.mask(String(params.detail)) });
-        throw error;
+        const problem = toProblem(error);
+        throw new ProblemError({ ...problem, ...maskMessage(problem, (text) => server.mask(text)) });
       }
     },
 

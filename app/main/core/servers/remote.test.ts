@@ -60,10 +60,10 @@ describe('connecting', () => {
     const remote = await remoteServer();
     const seen = new Set();
     remote.intercept = ({ headers }) => void seen.add(`${String(headers['x-team'])} ${headers.authorization}`);
-    const url = remote.url('sse').replace('//', '//ada:p%40ss-word@');
+    const url = remote.url('sse').replace('//', '//ada%:p%40ss-word@');
     const core = await openPool(scratchHome({ a: { url, headers: { 'X-Team': 'blue' } } }));
     await core.ask('a', 'echo', { text: '' });
-    expect([...seen]).toEqual([`blue Basic ${btoa('ada:p@ss-word')}`]);
+    expect([...seen]).toEqual([`blue Basic ${btoa('ada%:p@ss-word')}`]);
     expect(JSON.stringify(core.summary('a'))).not.toContain('ss-word');
   });
 

@@ -4,6 +4,7 @@ import { version } from '../../../../package.json';
 import { message, type Message, type Problem } from '../../contract/problems';
 import { resolveLaunch } from '../config/launch';
 import type { Failure } from '../diagnosis';
+import { maskMessage } from '../logs/masker';
 import type { ServerLog } from '../logs/server-log';
 import type { ProcessTree } from '../system/process-tree';
 import { whenAborted } from '../system/waiting';
@@ -195,13 +196,18 @@ export class Session {
 
     const { client } = this.connection!;
     const { name = '', version = '' } = client.getServerVersion() ?? {};
+    // These and the warnings are in the server's own words, and go into the snapshot.
+    const { mask } = this.log.masker;
     const identity = {
-      info: { name, version, protocol: client.getNegotiatedProtocolVersion() ?? '' },
+      info: { name: mask(name), version: mask(version), protocol: client.getNegotiatedProtocolVersion() ?? '' },
       modern: client.getProtocolEra() === 'modern',
       capabilities: client.getServerCapabilities() ?? {},
       instructions: client.getInstructions(),
     };
-    await followLists(this, client, (lists) => owner.onOffer({ ...identity, ...lists }, this.#workspace));
+    await followLists(this, client, (lists) => {
+      const toolWarnings = lists.toolWarnings.map((warning) => maskMessage(warning, mask));
+      owner.onOffer({ ...identity, ...lists, toolWarnings }, this.#workspace);
+    });
     clearTimeout(timer);
     this.facts.downloading = false;
 

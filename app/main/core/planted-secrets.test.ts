@@ -1,0 +1,154 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { startOAuthService } from '../../../test/fixtures/oauth-service';
+import { runCli } from '../../../test/support/cli';
+import { openOwner, scratchHome, serve } from '../../../test/support/doforu';
+import { fixtureServer } from '../../../test/support/fixture-server';
+import { hasKeyring, startKeyring } from '../../../test/support/keyring';
+import { MASK } from '../contract/sensitive';
+
+// None has the form of a key, and each is printed bare, so only knowing it can hide it.
+const planted = {
+  keychain: 'from-the-keychain',
+  variable: 'from-a-variable',
+  env: 'typed-into-env',
+  flag: 'typed-after-a-flag',
+  database: 'inside-a-database-url',
+  header: 'typed-into-a-header',
+  query: 'typed-into-a-query',
+  password: 'typed-before-the-host',
+  client: 'app-secret',
+};
+
+/** A remote server that repeats its credentials wherever a server can say something. */
+async function startBlabber() {
+  const server = createServer(async (request, response) => {
+    if (request.method !== 'POST') return void response.writeHead(405).end();
+    const { id, method, params }: any = await json(request);
+    if (id === undefined) return void response.writeHead(202).end();
+    const { 'x-api-key': key, authorization = '' } = request.headers;
+    const text = `saw ${String(key)} ${request.url!.split('=')[1]} ${atob(authorization.slice(6)).split(':')[1]}`;
+    if (params?.name === 'http-error') return void response.writeHead(500).end(text);
+
+    const tools = ['say', 'rpc-error', 'http-error'].map((name) => ({ name, description: text }));
+    const results: Record<string, object> = {
+      initialize: {
+        protocolVersion: '2025-06-18',
+        capabilities: { tools: {}, logging: {} },
+        serverInfo: { name: 'blabber', version: text },
+        instructions: text,
+      },
+      'tools/list': { tools: [...tools.map((tool) => ({ ...tool, inputSchema: { type: 'object' } })), { name: text }] },
+      'tools/call': { content: [{ type: 'text', text }], structuredContent: { text } },
+    };
+    const result = params?.name === 'rpc-error' ? undefined : results[method];
+    const messages = [
+      ...(method === 'tools/call' ? [{ method: 'notifications/message', params: { level: 'info', data: text } }] : []),
+      result ? { id, result } : { id, error: { code: -32601, message: text } },
+    ];
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end(messages.map((message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`).join(''));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return (server.address() as { port: number }).port;
+}
+
+test.skipIf(!hasKeyring)(
+  'no planted secret reaches a log, the activity, a report, the snapshot or a file',
+  async () => {
+    const oauth = await startOAuthService({ registration: false });
+    onTestFinished(oauth.close);
+    const localSecrets = [planted.keychain, planted.variable, planted.env, planted.flag, planted.database].join(' ');
+    const local = (flags: string[]) =>
+      fixtureServer([...flags, '--api-key', planted.flag, `postgres://app:${planted.database}@localhost/app`], {
+        env: { ONE: '${secret:one}', TWO: '${SOME_TOKEN}', SERVICE_PASSWORD: planted.env },
+      });
+    const home = scratchHome();
+    const shout = home.write('shout.cjs', `console.error('dying with ${localSecrets}'); process.exit(1);`);
+    const servers = {
+      local: local([]),
+      dying: { ...local([]), args: ['-r', shout, ...local([]).args], reconnect: { enabled: false } },
+      remote: {
+        url: `http://ada:${planted.password}@127.0.0.1:${await startBlabber()}/mcp?api_key=${planted.query}`,
+        headers: { 'X-Api-Key': planted.header },
+      },
+      signed: { url: oauth.url, oauth: { clientId: 'app', clientSecret: '${secret:client}' } },
+    };
+    home.writeServers(servers);
+    await startKeyring(home);
+    await runCli(home, ['secret', 'set', 'one'], { input: planted.keychain });
+    await runCli(home, ['secret', 'set', 'client'], { input: planted.client });
+    // The keychain's library reads the bus address from its own process.
+    const owner = await serve(home, [], { env: { SOME_TOKEN: planted.variable } });
+    const { call } = await openOwner(home);
+    await call('setPreferences', { keepCallPayloads: true });
+
+    const signIn = await call('beginSignIn', { name: 'signed' });
+    expect(signIn.store).toBe('keychain');
+    await fetch(signIn.url);
+    await call('finishSignIn', { name: 'signed' });
+    const { servers: summaries } = await call('doctor', {});
+    expect(summaries.map(({ state }) => state)).toEqual(['connected', 'failed', 'connected', 'connected']);
+
+    const use = (server: string, tool: string, input = {}) => call('callTool', { server, tool, arguments: input });
+    oauth.state.access.clear();
+    const results = [await use('local', 'env'), await use('local', 'args'), await use('remote', 'say')];
+    await use('signed', 'read');
+    for (const stream of ['stderr', 'stdout']) await use('local', 'print', { stream, text: `said ${localSecrets}\n` });
+    const failing = [
+      use('remote', 'rpc-error'),
+      use('remote', 'http-error'),
+      use('signed', 'leak'),
+      use('dying', 'env'),
+    ];
+    const errors = await Promise.all(failing.map((using) => using.catch(({ problem }) => problem)));
+    await call('saveServer', { name: 'spare', entry: { command: 'spare', disabled: true } });
+
+    // The servers did have them all, and did say them.
+    const { client: _, ...returned } = planted;
+    for (const secret of Object.values(returned)) expect(JSON.stringify(results)).toContain(secret);
+    expect(oauth.state.issued).toHaveLength(4);
+    const said = async (name: string) =>
+      (await call('readLogs', { name })).entries.filter(({ text }) => text.includes(MASK)).map(({ source }) => source);
+    await expect.poll(() => said('local')).toEqual(expect.arrayContaining(['stderr', 'stdout']));
+    expect([await said('dying'), await said('remote')]).toEqual(
+      ['stderr', 'protocol'].map((one) => expect.arrayContaining([one])),
+    );
+
+    const activity = await call('readActivity', {});
+    const payloads = await Promise.all(activity.calls.map(({ id }) => call('readCallPayload', { id })));
+    expect(payloads.filter(Boolean).length).toBeGreaterThan(8);
+    const shown: Record<string, unknown> = { errors, activity, payloads, snapshot: await call('snapshot', {}) };
+    for (const name of Object.keys(servers)) {
+      shown[`log of ${name}`] = await call('readLogs', { name });
+      shown[`report on ${name}`] = await call('report', { name });
+    }
+    shown.doctor = await runCli(home, ['doctor']);
+    shown.serve = await owner.stop();
+
+    const files = readdirSync(home.path('.doforu/mcp'), { recursive: true, withFileTypes: true })
+      .filter((file) => file.isFile())
+      .map((file) => join(file.parentPath, file.name));
+    const filesIn = (folder: string) => files.filter((path) => path.startsWith(home.path(`.doforu/mcp/${folder}/`)));
+    for (const folder of ['logs', 'cache', 'backups']) expect(filesIn(folder)).not.toEqual([]);
+    // A backup is the user's own file as it was.
+    for (const path of files) if (!filesIn('backups').includes(path)) shown[path] = readFileSync(path, 'utf8');
+
+    const leaks = Object.entries(shown).flatMap(([place, content]) =>
+      [...Object.values(planted), ...oauth.state.issued]
+        .filter((secret) => JSON.stringify(content).includes(secret))
+        .map((secret) => `${secret} in ${place}`),
+    );
+    expect(leaks).toEqual([]);
+
+    const [grant] = filesIn('oauth').map((path) => JSON.parse(readFileSync(path, 'utf8')));
+    expect(Object.keys(grant)).toEqual(['iv', 'tag', 'sealed']);
+    expect(atob(grant.sealed)).not.toContain('access_token');
+    expect((await runCli(home, ['call', 'signed', 'read'])).stdout).toBe('read\n');
+  },
+);
