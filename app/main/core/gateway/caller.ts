@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ClientCapabilities } from '@modelcontextprotocol/client';
 import type { Params, Request, Result } from './rpc';
@@ -39,10 +40,10 @@ export function canAnswer({ capabilities }: CallingClient, { method, params }: R
   return Boolean(params?.mode === 'url' ? elicitation.url : (elicitation.form ?? !elicitation.url));
 }
 
-/** The folder in a client's answer to `roots/list`. */
+/** The folder in a client's answer to `roots/list`, spelled as the bridge's would be. */
 export function firstRoot(result: Result): string | undefined {
   try {
-    return fileURLToPath((result.roots as { uri: string }[])[0]!.uri);
+    return resolve(fileURLToPath((result.roots as { uri: string }[])[0]!.uri));
   } catch {
     return undefined;
   }

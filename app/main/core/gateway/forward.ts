@@ -41,14 +41,14 @@ export function createForward(peer: GatewayPeer, activity: Activity): Forward {
       ...params?._meta,
       'io.modelcontextprotocol/clientCapabilities': isModern(protocol)
         ? { roots: workspace === undefined ? roots : {}, sampling, elicitation }
-        : { ...peer.capabilities, sampling },
+        : { ...peer.capabilities, roots: {}, sampling },
       ...(logLevel && { 'io.modelcontextprotocol/logLevel': logLevel }),
     };
     const manual = { ...options, allowInputRequired: true };
     if (method !== 'tools/call') return client.request({ method, params: { ...params, _meta } }, anyResult, manual);
     const name = params?.name as string;
     // The input schema yields the Mcp-Param headers. Without an output schema, the SDK compiles no validator.
-    const toolDefinition = { ...server.catalogue?.tools.get(name), outputSchema: undefined } as Tool;
+    const toolDefinition = { ...server.catalogueIn(workspace)?.tools.get(name), outputSchema: undefined } as Tool;
     return client.callTool({ ...params, name, _meta }, { ...manual, toolDefinition });
   }
 
@@ -106,8 +106,10 @@ export function createForward(peer: GatewayPeer, activity: Activity): Forward {
       },
     };
     if (client.logLevel) line.raiseLogLevel(client.logLevel);
+    line.noteUser(client);
     line.calls.add(call);
     try {
+      while (!line.roots.suit(client) && !cancel.signal.aborted) await line.roots.recall();
       for (;;) {
         try {
           if (line.modern) return await converse(line, request, call, options);

@@ -41,11 +41,11 @@ export interface Gateway {
 export function createGateway({ pool, settings, allowTool, unattended, onChange }: GatewayOptions): Gateway {
   const activity = new Activity(settings);
   const questions = new Questions(onChange);
-  const subscriptions = new Subscriptions(pool);
+  const subscriptions = new Subscriptions(pool, (connection, client) => peer.line(connection).noteUser(client));
   const views = new Views(pool, () => settings.current.profiles, allowTool);
-  const peer = new GatewayPeer({
+  const peer: GatewayPeer = new GatewayPeer({
     questions: unattended ? undefined : questions,
-    onLog: (connection, notification) => endpoint.legacy.broadcastLog(connection, notification),
+    onLog: (line, notification) => endpoint.legacy.announceLog(line, notification),
     onResourceUpdated: (connection, uri) => subscriptions.updated(connection, uri),
   });
   const forward = createForward(peer, activity);

@@ -20,16 +20,16 @@ const everything = {
 };
 
 /** What a route says of itself. One server's route speaks as that server. */
-export function introduce({ route, servers }: View): Introduction {
+export function introduce({ route, offers }: View): Introduction {
   if (route.server === undefined) {
-    const sections = servers.flatMap(({ definition, catalogue }) =>
-      catalogue?.instructions ? [`# ${definition.serverName}\n\n${catalogue.instructions}`] : [],
+    const sections = offers.flatMap(({ server, catalogue }) =>
+      catalogue.instructions ? [`# ${server.definition.serverName}\n\n${catalogue.instructions}`] : [],
     );
     return { serverInfo: doforu, capabilities: everything, instructions: sections.join('\n\n') || undefined };
   }
-  const [server] = servers;
-  if (!server?.catalogue) return { serverInfo: doforu, capabilities: everything };
-  const { prompts, resources, completions, logging } = server.catalogue.capabilities;
+  if (!offers[0]) return { serverInfo: doforu, capabilities: everything };
+  const { server, catalogue } = offers[0];
+  const { prompts, resources, completions, logging } = catalogue.capabilities;
   const { info } = server.summary();
   return {
     serverInfo: info ? { name: info.name, version: info.version } : doforu,
@@ -40,6 +40,6 @@ export function introduce({ route, servers }: View): Introduction {
       ...(completions && { completions }),
       ...(logging && { logging }),
     },
-    instructions: server.catalogue.instructions,
+    instructions: catalogue.instructions,
   };
 }

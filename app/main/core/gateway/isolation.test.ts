@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { openGateway, parsed, talkativeServer } from '../../../../test/support/gateway';
+import { openGateway, parsed, talkativeServer, type Era } from '../../../../test/support/gateway';
 
 type Gateway = Awaited<ReturnType<typeof openGateway>>;
 
@@ -160,4 +161,57 @@ test('over HTTP, questions that several calls ask at once each reach their own c
       expect(asked).toEqual([name]);
     }),
   );
+});
+
+const everything = {
+  command: process.execPath,
+  args: [createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')],
+};
+
+test("a shared server that remembers its roots has each caller's own", async () => {
+  const gateway = await openGateway({ a: { ...everything, lazy: true } });
+  await gateway.call('doctor', {});
+  await expect.poll(async () => (await gateway.call('status', {})).servers[0]!.state).toBe('asleep');
+  const rooted = async (era: Era, root: { uri: string }) => {
+    const capabilities = { roots: { listChanged: true } };
+    const connected = await gateway.connect({
+      era,
+      capabilities,
+      answers: { 'roots/list': () => ({ roots: [root] }) },
+    });
+    const seen = async () => (await connected.use('mcp__a__get-roots-list')).content[0].text.match(/file:\S+/g);
+    return { ...connected, root, seen };
+  };
+  const [first, second, modern] = await Promise.all([
+    rooted('legacy', { uri: 'file:///first' }),
+    rooted('legacy', { uri: 'file:///second' }),
+    rooted('modern', { uri: 'file:///modern' }),
+  ]);
+  // The call wakes the server, which then asks.
+  for (const client of [first, second, modern, first]) expect(await client.seen()).toEqual([client.root.uri]);
+
+  first.root.uri = 'file:///moved';
+  await first.client.sendRootsListChanged();
+  expect(await first.seen()).toEqual(['file:///moved']);
+  expect(JSON.stringify(await gateway.direct('a', 'get-roots-list'))).not.toContain('file:');
+});
+
+test('a log message between calls reaches a client only while no other has used the server', async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  await gateway.call('doctor', {});
+  const [first, second] = await Promise.all([gateway.connect(), gateway.connect()]);
+  await first.use('mcp__a__logLater', { data: 'of the first' });
+  await expect.poll(() => first.heardOf('notifications/message')).toMatchObject([{ data: 'of the first' }]);
+  await second.use('mcp__a__logLater', { data: 'of the second' });
+  await expect
+    .poll(async () => JSON.stringify(await gateway.call('readLogs', { name: 'a' })))
+    .toContain('of the second');
+
+  // This event follows on the same streams, so nothing is still on its way.
+  await first.use('mcp__a__grow');
+  for (const { heardOf } of [first, second]) {
+    await expect.poll(() => heardOf('notifications/tools/list_changed')).not.toEqual([]);
+  }
+  expect(first.heardOf('notifications/message')).toHaveLength(1);
+  expect(second.heardOf('notifications/message')).toEqual([]);
 });

@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { ConnectedClient } from '../../contract/commands/gateway';
-import type { Connection } from '../servers';
 import { wantsLog } from './caller';
 import { introduce } from './introduction';
+import type { Line } from './line';
 import { PRESENT_FOR_MS, type Arrival, type Parts } from './parts';
 import { Reply, sendJson } from './reply';
 import type { Id, Request, RpcMessage } from './rpc';
@@ -80,9 +80,11 @@ export class LegacyEndpoint {
     session.listen(stream);
   }
 
-  /** Sends a server's log message to every client that is served by that connection. */
-  broadcastLog({ server, workspace }: Connection, notification: Request): void {
+  /** Sends a server's log message to the clients of that connection, unless it may be about another's work. */
+  announceLog(line: Line, notification: Request): void {
+    const { server, workspace } = line.connection;
     for (const session of this.#present) {
+      if (line.isUsedByOthersThan(session)) continue;
       const isServed =
         (workspace === undefined || workspace === session.folder) && session.view.servers.includes(server);
       if (isServed && wantsLog(session, notification.params!)) session.announce(notification);

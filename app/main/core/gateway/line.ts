@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection } from '../servers';
 import type { Caller, CallingClient, ProtocolLogLevel } from './caller';
+import { LentRoots } from './lent-roots';
 import type { Request, Result } from './rpc';
 
 /** A server may ignore a cancellation, and what it then asks must not reach the next caller. */
@@ -28,11 +29,23 @@ export class Line {
   /** Who must be told when a URL elicitation completes, by its id. */
   readonly urlElicitations = new Map<unknown, CallingClient>();
   readonly modern: boolean;
+  readonly roots: LentRoots;
   readonly #abandoned = new Map<CallingClient, number>();
   #logLevel: ProtocolLogLevel | undefined;
+  #user: CallingClient | 'several' | undefined;
 
   constructor(readonly connection: Connection) {
     this.modern = connection.client.getProtocolEra() === 'modern';
+    this.roots = new LentRoots(connection);
+  }
+
+  noteUser(client: CallingClient): void {
+    this.#user = this.#user === undefined || this.#user === client ? client : 'several';
+  }
+
+  /** What a server says between calls may be about the work of any client that has used it. */
+  isUsedByOthersThan(client: CallingClient): boolean {
+    return this.#user !== undefined && this.#user !== client;
   }
 
   /** A `workspace` server's root is its folder, whoever calls. */

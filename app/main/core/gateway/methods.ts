@@ -73,7 +73,7 @@ export class Methods {
     const relay = (uri: string): void => {
       if (this.#view(caller).servers.some(({ definition }) => definition.name === name)) onUpdate(uri);
     };
-    await this.subscriptions.add(target, caller.client.folder, relay, signal);
+    await this.subscriptions.add(target, caller.client, relay, signal);
   }
 
   async #serve(method: string, params: Params, caller: RoutedCaller): Promise<Result> {

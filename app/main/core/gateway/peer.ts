@@ -24,14 +24,18 @@ const LOG_LEVEL: Partial<Record<ProtocolLogLevel, LogLevel>> = {
 export interface PeerOptions {
   /** Absent where there can be no window. */
   questions?: Questions;
-  /** A log message that no call caused. */
-  onLog: (connection: Connection, notification: Request) => void;
+  /** A log message that came between calls. */
+  onLog: (line: Line, notification: Request) => void;
   onResourceUpdated: (connection: Connection, uri: string) => void;
 }
 
 /** Takes what servers send of their own accord to the client that it is meant for. */
 export class GatewayPeer implements Peer {
-  readonly capabilities: ClientCapabilities = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
+  readonly capabilities: ClientCapabilities = {
+    roots: { listChanged: true },
+    sampling: {},
+    elicitation: { form: {}, url: {} },
+  };
   readonly lines = new Map<Connection, Line>();
 
   constructor(private readonly options: PeerOptions) {}
@@ -39,16 +43,11 @@ export class GatewayPeer implements Peer {
   attach(connection: Connection): void {
     const { client } = connection;
     for (const method of Object.keys(TRACE_WAIT_MS) as (keyof typeof TRACE_WAIT_MS)[]) {
-      client.setRequestHandler(method, async (request, { mcpReq: { signal } }) => {
+      client.setRequestHandler(method, ({ params }, { mcpReq: { signal } }) => {
         const line = this.line(connection);
-        const suspects = [...line.calls];
-        const question = { method, params: request.params };
-        const call = line.ownsAnswerTo(question)
-          ? undefined
-          : await line.trace(suspects, TRACE_WAIT_MS[method], signal);
-        // Knowing the client is not knowing which of its calls asked.
-        const waiting = suspects.filter(({ caller }) => !call || caller.client === call.caller.client);
-        return (await this.answer(connection, question, call, signal, waiting)) as never;
+        const answer = this.#traceAndAnswer(line, { method, params }, TRACE_WAIT_MS[method], signal);
+        if (method === 'roots/list') line.roots.expect(answer);
+        return answer as never;
       });
     }
     client.setNotificationHandler('notifications/message', ({ params }) => this.#log(connection, params));
@@ -122,14 +121,24 @@ export class GatewayPeer implements Peer {
     }
   }
 
+  async #traceAndAnswer(line: Line, question: Request, waitMs: number, signal: AbortSignal): Promise<Result> {
+    const suspects = [...line.calls];
+    const call = line.ownsAnswerTo(question) ? undefined : await line.trace(suspects, waitMs, signal);
+    if (call && question.method === 'roots/list') line.roots.lend(call.caller.client);
+    // Knowing the client is not knowing which of its calls asked.
+    const waiting = suspects.filter(({ caller }) => !call || caller.client === call.caller.client);
+    return this.answer(line.connection, question, call, signal, waiting);
+  }
+
   #log(connection: Connection, params: Params): void {
     const { level, logger, data } = params as { level: ProtocolLogLevel; logger?: string; data: unknown };
     const text = typeof data === 'string' ? data : JSON.stringify(data ?? null);
     connection.server.log(LOG_LEVEL[level] ?? 'error', logger ? `${logger}: ${text}` : text);
 
     const notification = { method: 'notifications/message', params };
-    const line = this.lines.get(connection);
-    if (!line?.calls.size) return this.options.onLog(connection, notification);
+    if (connection.closed.aborted) return;
+    const line = this.line(connection);
+    if (line.calls.size === 0) return this.options.onLog(line, notification);
     const caller = line.soleCall([...line.calls])?.caller;
     if (caller && wantsLog(caller.client, params)) caller.notify(notification);
   }

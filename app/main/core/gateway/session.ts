@@ -81,6 +81,7 @@ export class Session implements CallingClient {
     } else if (incoming.method === 'notifications/cancelled') {
       this.running.get(incoming.params?.requestId as Id)?.cancel.abort(CLIENT_CANCELLED);
     } else if (incoming.method === 'notifications/roots/list_changed') {
+      for (const line of this.parts.peer.lines.values()) line.roots.changedIn(this);
       this.#located = false;
       if (this.stream) this.#locate(this.stream);
     }

@@ -1,6 +1,7 @@
 import { once, setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection, Pool } from '../servers';
+import type { CallingClient } from './caller';
 import { fromServer } from './forward';
 import type { ResourceTarget } from './resources';
 
@@ -23,20 +24,23 @@ const aborted = (signal: AbortSignal, until: AbortSignal): Promise<unknown> =>
 export class Subscriptions {
   readonly #all = new Map<string, Subscription>();
 
-  constructor(private readonly pool: () => Pool) {}
+  constructor(
+    private readonly pool: () => Pool,
+    private readonly onUse: (connection: Connection, client: CallingClient) => void,
+  ) {}
 
   /** Lasts until `signal` aborts. */
   async add(
     { server, uri, prefix }: ResourceTarget,
-    folder: string | undefined,
+    client: CallingClient,
     onUpdate: (uri: string) => void,
     signal: AbortSignal,
   ): Promise<void> {
     if (signal.aborted) return;
     const { name, scope } = server.definition;
-    const workspace = scope === 'workspace' ? folder : undefined;
+    const workspace = scope === 'workspace' ? client.folder : undefined;
     const key = JSON.stringify([name, workspace, uri]);
-    const subscription = this.#all.get(key) ?? this.#open(name, workspace, uri);
+    const subscription = this.#all.get(key) ?? this.#open(name, workspace, uri, client);
     this.#all.set(key, subscription);
 
     const listener = (updated: string): void => onUpdate(prefix + updated);
@@ -66,7 +70,7 @@ export class Subscriptions {
     for (const { listeners } of listening) for (const listener of listeners) listener(uri);
   }
 
-  #open(server: string, workspace: string | undefined, uri: string): Subscription {
+  #open(server: string, workspace: string | undefined, uri: string, client: CallingClient): Subscription {
     const stop = new AbortController();
     const { signal } = stop;
     const accepted = new Promise<void>((resolve, reject) => {
@@ -77,7 +81,10 @@ export class Subscriptions {
             // Using a server that is down would hurry its retries, and start it again after it has given up.
             const isUp = ['connected', 'asleep'].includes(target.summary().state);
             if (isUp || !isRenewal)
-              await target.use({ workspace, signal }, (connection) => hold(connection, uri, signal, resolve));
+              await target.use({ workspace, signal }, (connection) => {
+                this.onUse(connection, client);
+                return hold(connection, uri, signal, resolve);
+              });
           } catch (error) {
             reject(await fromServer(error));
           }

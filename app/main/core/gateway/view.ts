@@ -43,7 +43,7 @@ export class View {
   readonly servers: Server[];
   /** The client's folder decides what it sees, or which process serves it. */
   readonly dependsOnFolder: boolean;
-  readonly #offers: (Exposure & { catalogue: Catalogue })[];
+  readonly offers: (Exposure & { catalogue: Catalogue })[];
   readonly #allowTool: ToolFilter | undefined;
   #tools?: Map<string, Named<Tool>>;
   #prompts?: Map<string, Named<Prompt>>;
@@ -60,7 +60,7 @@ export class View {
     this.dependsOnFolder = selected.some(
       ({ server: { definition } }) => definition.scope === 'workspace' || definition.projects.length > 0,
     );
-    this.#offers = seen.flatMap((pick) => {
+    this.offers = seen.flatMap((pick) => {
       const catalogue = pick.server.catalogueIn(folder);
       return catalogue ? [{ ...pick, catalogue }] : [];
     });
@@ -70,7 +70,7 @@ export class View {
   get tools(): Map<string, Named<Tool>> {
     if (this.#tools) return this.#tools;
     this.#tools = new Map();
-    for (const { server, catalogue, shows } of this.#offers) {
+    for (const { server, catalogue, shows } of this.offers) {
       const prefix = namePrefix(server.definition.serverName, 'long');
       for (const { name, listed } of renamed(server, catalogue.tools, this.route.names)) {
         if (!shows(name) || this.#allowTool?.(prefix + name) === false) continue;
@@ -82,7 +82,7 @@ export class View {
 
   get prompts(): Map<string, Named<Prompt>> {
     return (this.#prompts ??= new Map(
-      this.#offers.flatMap(({ server, catalogue }) =>
+      this.offers.flatMap(({ server, catalogue }) =>
         renamed(server, catalogue.prompts, this.route.names).map(
           ({ name, listed }) => [listed.name, { server, name, listed }] as const,
         ),
@@ -91,7 +91,7 @@ export class View {
   }
 
   get resources(): ResourceTable {
-    return (this.#resources ??= new ResourceTable(this.#offers));
+    return (this.#resources ??= new ResourceTable(this.offers));
   }
 
   /** Everything that one kind of list-changed event speaks of. */

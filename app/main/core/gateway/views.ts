@@ -22,8 +22,7 @@ export class Views {
   ) {}
 
   get(route: Route, folder: string | undefined): View {
-    const { names, server, profile, hide, only } = route;
-    const key = `${names}\0${server ?? profile ?? ''}\0${hide?.join('\n')}\0${only?.join('\n')}\0${folder}`;
+    const key = JSON.stringify([route, folder]);
     let view = this.#current.get(key);
     if (!view) {
       if (this.#current.size >= MAX_VIEWS) this.#current.clear();
