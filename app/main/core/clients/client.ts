@@ -76,6 +76,8 @@ export interface Client {
   off?: 'disabled' | 'enabled';
   /** The key of the limit for a call, and its unit in milliseconds. */
   callTimeout?: { key: string; unit: number };
+  /** Its limit for a call when none is set, where that is over a minute. */
+  defaultCallTimeoutMs?: number;
   allowKey?: string;
   denyKey?: string;
   /** Which of these fields it honours. */

@@ -1,9 +1,18 @@
 import type { HandlersOf } from '../../contract/command';
 import type { clientCommands } from '../../contract/commands/clients';
 import type { Services } from '../services';
+import { planConnect } from './connect';
+import { planDisconnect } from './disconnect';
+import { planResolveDrift } from './drift';
 import { importServers, planImport, rememberProject } from './import';
+import { Plans } from './plans';
+import { listClients } from './status';
+import { clients } from './table';
+import { planUndo } from './undo';
 
 export function clientHandlers(services: Services): HandlersOf<typeof clientCommands> {
+  const plans = new Plans(services.host.home);
+  const lastSeen = new Map<string, number>();
   return {
     previewImport: async (scope) => (await planImport(scope, services)).plan,
     async dryRunImport(scope) {
@@ -15,5 +24,13 @@ export function clientHandlers(services: Services): HandlersOf<typeof clientComm
     },
     importServers: (scope) => importServers(scope, services),
     addProjectFolder: ({ folder }) => rememberProject(folder, services),
-  } as Partial<HandlersOf<typeof clientCommands>> as HandlersOf<typeof clientCommands>; // PENDING
+    listClients: () => listClients(services, lastSeen),
+    planConnect: async ({ client, profile }, { signal }) =>
+      plans.offer(await planConnect(clients[client], profile, services, signal)),
+    planDisconnect: async ({ client }) => plans.offer(await planDisconnect(client, services)),
+    planUndo: async ({ client }) => plans.offer(await planUndo(client, services.host.home)),
+    planResolveDrift: async ({ client, server, keep }) =>
+      plans.offer(await planResolveDrift(clients[client], server, keep, services)),
+    applyClientPlan: ({ planId }) => plans.apply(planId),
+  };
 }

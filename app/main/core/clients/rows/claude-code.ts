@@ -33,6 +33,7 @@ export const claudeCode: Client = {
   variables: 'plain',
   types: { stdio: 'stdio', http: 'http', sse: 'sse' },
   callTimeout: { key: 'timeout', unit: 1 },
+  defaultCallTimeoutMs: Infinity,
   rules: {
     files: (places) =>
       [...RULES.map((name) => join(configFolder(places), name)), MANAGED[places.platform] ?? []].flat(),

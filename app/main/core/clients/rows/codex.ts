@@ -32,6 +32,7 @@ export const codex: Client = {
   mixed: 'refused',
   off: 'enabled',
   callTimeout: { key: 'tool_timeout_sec', unit: 1000 },
+  defaultCallTimeoutMs: 300_000,
   allowKey: 'enabled_tools',
   denyKey: 'disabled_tools',
   has: ['cwd'],

@@ -29,6 +29,7 @@ export const gemini: Client = {
   types: { stdio: null, http: 'http', sse: 'sse' },
   mixed: 'url',
   callTimeout: { key: 'timeout', unit: 1 },
+  defaultCallTimeoutMs: 600_000,
   allowKey: 'includeTools',
   denyKey: 'excludeTools',
   has: ['cwd'],

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { accessSync, constants, rmSync, statSync } from 'node:fs';
+import type { ClientPlan } from '../../contract/commands/clients';
+import { fail } from '../../contract/problems';
+import { MASK } from '../../contract/sensitive';
+import { unifiedDiff } from '../files/diff';
+import { digest, readText } from '../files/text';
+import { realTarget, updateFile } from '../files/write';
+import { editDocument, MAX_FILE_BYTES, type Document, type EntryEdit } from './document';
+import { updateJournal, type WrittenFile } from './journal';
+import { canonical, isSame, valueAt } from './raw';
+
+const PLAN_LIFE_MS = 15 * 60_000;
+/** A plan holds its files, which may be large. */
+const MAX_PLANS = 4;
+const UNDO_DEPTH = 20;
+
+export interface FileChange {
+  document: Document;
+  /** The folded text to show. */
+  shown: string;
+  /** The whole new text. Absent: the file goes. */
+  text?: string;
+  edits: EntryEdit[];
+}
+
+export interface Draft extends Partial<Omit<ClientPlan, 'planId'>> {
+  changes: FileChange[];
+  /** Values that the diff must not show. */
+  secrets?: string[];
+  /** Runs once the clients' files are known to be unchanged, and before any is written. */
+  prepare?(): unknown;
+  /** An undo leaves no record of its own, and tidies up with this. */
+  undone?(): void;
+}
+
+/** One change for each document that the edits alter. */
+export async function changesOf(documents: Document[], edits: (EntryEdit & { path: string })[]): Promise<FileChange[]> {
+  const changes: FileChange[] = [];
+  for (const document of documents) {
+    const own = edits.filter(
+      ({ path, at, name, value }) => path === document.path && !isSame(valueAt(document.data, [...at, name]), value),
+    );
+    if (own.length === 0) continue;
+    const shown = await editDocument(document, own);
+    changes.push({ document, shown, text: document.folded.unfold(shown), edits: own });
+  }
+  return changes;
+}
+
+export function isReadOnly(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return false;
+  try {
+    accessSync(path, constants.W_OK);
+    return !(stats.mode & 0o222);
+  } catch {
+    return true;
+  }
+}
+
+async function write(home: string, { document: { path, text: seen }, text, edits }: FileChange): Promise<WrittenFile> {
+  const { backupId } = await updateFile({ home, path, limitBytes: MAX_FILE_BYTES }, (current) =>
+    current === seen ? (text ?? seen!) : fail('client-file-changed', { path }),
+  );
+  if (text === undefined) rmSync(realTarget(path));
+  const entries = edits.map(({ at, name, value }) => ({ at, name, digest: digest(canonical(value)) }));
+  return { path, backupId, digest: digest(text ?? ''), entries };
+}
+
+/** Previews that wait for the user's word. Applying one writes exactly what it showed, or refuses. */
+export class Plans {
+  readonly #waiting = new Map<string, Draft>();
+
+  constructor(private readonly home: string) {}
+
+  async offer(draft: Draft): Promise<ClientPlan> {
+    const { changes, secrets = [], moved = [], kept = [], gained = [], notes = [] } = draft;
+    const spellings = secrets.map((secret) => JSON.stringify(secret).slice(1, -1)).sort((a, b) => b.length - a.length);
+    const files = [...(draft.files ?? [])];
+    for (const {
+      document: { path, folded },
+      shown,
+    } of changes) {
+      if (isReadOnly(path)) fail('file-read-only', { path });
+      const diff = await unifiedDiff(path, folded.text, shown);
+      files.push({ path, diff: spellings.reduce((text, secret) => text.replaceAll(secret, MASK), diff) });
+    }
+    const planId = randomUUID();
+    this.#waiting.set(planId, draft);
+    if (this.#waiting.size > MAX_PLANS) this.#waiting.delete(this.#waiting.keys().next().value!);
+    this.#expire(planId);
+    return { planId, files, moved, kept, gained, notes };
+  }
+
+  #expire(planId: string): void {
+    setTimeout(() => this.#waiting.delete(planId), PLAN_LIFE_MS).unref();
+  }
+
+  async apply(planId: string): Promise<void> {
+    const draft = this.#waiting.get(planId) ?? fail('client-plan-gone');
+    this.#waiting.delete(planId);
+    for (const {
+      document: { path, text },
+    } of draft.changes) {
+      if (readText(path, MAX_FILE_BYTES) !== text) fail('client-file-changed', { path });
+      if (isReadOnly(path)) fail('file-read-only', { path });
+    }
+    await draft.prepare?.();
+    const time = Date.now();
+    for (const change of draft.changes) {
+      const file = await write(this.home, change);
+      if (draft.undone) continue;
+      updateJournal(this.home, change.document.client.id, ({ writes }) => {
+        const earlier = writes.at(-1)?.time === time ? writes.pop()!.files : [];
+        return { writes: [...writes, { time, files: [...earlier, file] }].slice(-UNDO_DEPTH) };
+      });
+    }
+    draft.undone?.();
+  }
+}
