@@ -1,3 +1,4 @@
+import { startOAuthService } from '../fixtures/oauth-service';
 import { fixtureServer } from '../support/fixture-server';
 import type { Home } from '../support/home';
 import { expect, openServer, serverRow, test } from './support/app';
@@ -77,4 +78,23 @@ test('the form hides secrets, tests before saving and keeps what it does not kno
   await pane.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('region', { name: 'diary' })).toContainText('Connected');
   expect(entries(home)).toEqual({ diary: { ...entry, args: entry.args.with(2, '7') } });
+});
+
+test('signs in from the row, and out from the pane', async ({ home, launch }) => {
+  const service = await startOAuthService();
+  try {
+    home.writeServers({ guarded: { url: service.url } });
+    const { app, page } = await launch();
+    // Stands in for the user's browser: the service approves at once and redirects back.
+    await app.evaluate(({ shell }) => {
+      shell.openExternal = async (url) => void (await fetch(url));
+    });
+    await serverRow(page, 'guarded').getByRole('button', { name: 'Sign in' }).click();
+    await expect(serverRow(page, 'guarded')).toContainText('Connected');
+
+    await (await openServer(page, 'guarded')).getByRole('button', { name: 'Sign out' }).click();
+    await expect(serverRow(page, 'guarded')).toContainText('Needs input');
+  } finally {
+    service.close();
+  }
 });

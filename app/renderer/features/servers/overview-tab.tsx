@@ -71,7 +71,11 @@ export function OverviewTab({ server, usage }: { server: ServerSummary; usage?: 
     <div className={styles.overview}>
       {problem && <Diagnosis server={server} problem={problem} />}
       {server.warnings.map((warning) => (
-        <Notice key={warning.message} tone="warning">
+        <Notice
+          key={warning.message}
+          tone="warning"
+          actions={warning.fixes?.[0] && <FixButton size="sm" name={server.name} fix={warning.fixes[0]} />}
+        >
           {shortPath(say(warning))}
         </Notice>
       ))}

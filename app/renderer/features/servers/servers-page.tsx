@@ -9,7 +9,7 @@ import { EmptyState } from '../../ui/empty-state';
 import { SearchInput } from '../../ui/field';
 import { Page } from '../../ui/page';
 import { Banners } from './banners';
-import { useOpenFix } from './fixes/open-fix';
+import { closeFix, useOpenFix } from './fixes/open-fix';
 import { ServerList } from './server-list';
 import styles from './servers-page.module.css';
 import { useUsage } from './use-usage';
@@ -64,6 +64,9 @@ export function ServersPage({ tabs }: { tabs: PaneTabs }): ReactNode {
   const shown = servers.filter(({ name, target }) => `${name}\n${target}`.toLowerCase().includes(needle));
   const selected = servers.find(({ name }) => name === selectedName);
   const fresh = servers.every(({ origin }) => origin === 'bundled') && !config.approval && config.problems.length === 0;
+
+  // A sign-in left open would open the browser again on the way back to this page.
+  useEffect(() => closeFix, []);
 
   useEffect(() => {
     function focusFilter(event: KeyboardEvent): void {

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Change } from '../../../../main/contract/commands/config';
 import type { Fix } from '../../../../main/contract/problems';
+import { maskText } from '../../../../main/contract/sensitive';
 import { call } from '../../../bridge';
 import { useAction, useCommand } from '../../../hooks';
 import { say } from '../../../i18n';
@@ -57,7 +58,9 @@ function ValueDialog({ name, fix }: { name: string; fix: Extract<Fix, { action: 
   const { t } = useTranslation('servers');
   const secrets = useCommand('listSecrets', {});
   const [value, setValue] = useState('');
-  const [wantsKeychain, setWantsKeychain] = useState(fix.secret);
+  // The value can show what its name does not, as a database's address with a password in it does.
+  const secret = fix.secret || maskText(value) !== value;
+  const [wantsKeychain = secret, setWantsKeychain] = useState<boolean>();
   const unavailable = secrets.data?.unavailable ?? secrets.problem;
   const store = wantsKeychain && !unavailable ? 'keychain' : 'file';
   const save = useAction(
@@ -75,20 +78,20 @@ function ValueDialog({ name, fix }: { name: string; fix: Extract<Fix, { action: 
         <>
           <Button onClick={closeFix}>{t('common:cancel')}</Button>
           <Button type="submit" variant="primary" disabled={!value.trim() || secrets.loading} busy={save.busy}>
-            {t(fix.secret && store === 'file' ? 'fix.saveInFile' : 'fix.saveValue')}
+            {t(secret && store === 'file' ? 'fix.saveInFile' : 'fix.saveValue')}
           </Button>
         </>
       }
     >
       <Field label={fix.name}>
-        <SecretInput secret={fix.secret} value={value} onChange={setValue} />
+        <SecretInput secret={secret} value={value} onChange={setValue} />
       </Field>
       {secrets.data && !unavailable && (
         <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>
           {t('fix.useKeychain')}
         </Checkbox>
       )}
-      {fix.secret && unavailable && (
+      {secret && unavailable && (
         <Notice tone="warning" title={t('fix.plainText')}>
           {say(unavailable)}
         </Notice>
