@@ -11,6 +11,8 @@ const appId = 'doforu-mcp';
 /** Only what the window needs runs here. The rest loads while the renderer process starts. */
 async function start(flags: Flags): Promise<void> {
   registerRendererScheme();
+  // Lists and forms need no GPU. Doing without spares memory, and the blank windows of faulty drivers.
+  app.disableHardwareAcceleration();
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);
   // With no listener, Electron quits when the last window closes.
