@@ -19,10 +19,16 @@ export function print<Data>({ json }: { json?: boolean }, data: Data, toText: (d
   else say(toText(data));
 }
 
+const WIDE = /[\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60]/gu;
+
+/** In terminal columns. */
+const widthOf = (text: string): number => text.replace(WIDE, '  ').length;
+
 export function table(rows: string[][]): string {
   const widths: number[] = [];
-  for (const row of rows) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
-  const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell))));
+  const pad = (cell: string, column: number): string => cell + ' '.repeat(widths[column]! - widthOf(cell));
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 

@@ -1,6 +1,7 @@
 import type { ConfigSource, ConfigState } from '../contract/commands/config';
 import type { Status } from '../contract/commands/general';
 import type { ServerSummary } from '../contract/commands/servers';
+import type { Fix, Problem } from '../contract/problems';
 import { count, table } from './output';
 
 const sourceNames: Record<ConfigSource, string> = {
@@ -23,14 +24,26 @@ function configText({ locations, problems, source }: ConfigState): string {
   return ['Config', table(rows), ...problems.map(({ message }) => `  ! ${message}`)].join('\n');
 }
 
+/** A fix is a button's label, so at a terminal it needs the way to it. */
+function wayTo(fix: Fix, { code }: Problem, server: string): string {
+  const name = /^[\p{L}\d_][\p{L}\d_.-]*$/u.test(server) ? server : 'SERVER';
+  if (fix.action === 'open-url') return fix.url;
+  if (fix.action === 'retry') return `doforu restart ${name}`;
+  if (fix.action === 'sign-in') return `doforu login ${name}`;
+  if (fix.action === 'set-value' && code === 'missing-secret') return `doforu secret set ${fix.name}`;
+  return 'in the window';
+}
+
+export const evidenceLines = ({ evidence = [] }: Problem): string[] => evidence.map((line) => `  | ${line}`);
+
 /** The cause, the lines that show it, and the fixes. */
 export function troubleText({ name, problem, warnings }: ServerSummary): string[] {
   const warningLines = warnings.map(({ message }) => `${name}: ${message}`);
   if (!problem) return warningLines;
   return [
     `${name}: ${problem.message} [${problem.code}]`,
-    ...(problem.evidence ?? []).map((line) => `  | ${line}`),
-    ...(problem.fixes ?? []).map((fix) => `  Fix: ${fix.message}${fix.action === 'open-url' ? ` (${fix.url})` : ''}`),
+    ...evidenceLines(problem),
+    ...(problem.fixes ?? []).map((fix) => `  Fix: ${fix.message} (${wayTo(fix, problem, name)})`),
     ...warningLines,
   ];
 }

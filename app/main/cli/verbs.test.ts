@@ -4,6 +4,7 @@ import { runCli, spawnCli } from '../../../test/support/cli';
 import { scratchHome, serve } from '../../../test/support/doforu';
 import { fixtureServer } from '../../../test/support/fixture-server';
 import type { Home } from '../../../test/support/home';
+import { startsIn } from '../../../test/support/pool';
 
 const json = async (home: Home, ...args: string[]) => JSON.parse((await runCli(home, [...args, '--json'])).stdout);
 
@@ -34,6 +35,18 @@ test('with no owner, a verb starts only the server that it needs', async () => {
   expect(await runCli(home, ['call', 'a', 'echo', '{"text":"hi"}'])).toMatchObject({ code: 0, stdout: 'hi\n' });
   expect((await runCli(home, ['tools', 'a'])).stdout).toMatch(/^a +echo/m);
   expect(existsSync(home.path('b'))).toBe(false);
+});
+
+test('with no owner, a failure is final, and comes with its evidence and the way to a fix', async () => {
+  const home = scratchHome();
+  const failing = fixtureServer(['--exit', '2', '--stderr', 'boom', '--starts', home.path('starts')]);
+  home.writeServers({ dead: failing, 文件: { command: 'x', disabled: true } });
+  expect((await runCli(home, ['call', 'dead', 'echo'])).stderr).toBe('The server exited with status 2.\n  | boom\n');
+  expect(startsIn(home.path('starts'))).toHaveLength(1);
+
+  const { stdout } = await runCli(home, ['--mcp-config', '.doforu/mcp.json', 'doctor']);
+  expect(stdout).toContain('  dead  failed\n  文件  disabled\n');
+  expect(stdout).toContain('Fix: Try again (doforu restart dead)');
 });
 
 test('verbs act on the running owner', async () => {

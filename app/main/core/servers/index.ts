@@ -91,7 +91,7 @@ export interface PoolOptions {
   secrets: Secrets;
   signIns: SignIns;
   peer: Peer;
-  /** Nothing starts until it is used or awaited. For a command that needs one server, or none. */
+  /** Nothing starts until it is used or awaited, and nothing is retried. For a command that needs one server, or none. */
   onDemand?: boolean;
   /** No log file, no tool cache and no sleep. For scoped runs. */
   ephemeral?: boolean;

@@ -71,7 +71,8 @@ export class Instances {
     const instance = new Instance(this.#owner, {
       ...options,
       after: this.#stopping,
-      once: server.definition.scope === 'workspace' && workspace === undefined && !pool.ephemeral,
+      // Someone waits at a terminal for the cause, or the program was started with no folder just to list its tools.
+      once: pool.onDemand || (server.definition.scope === 'workspace' && workspace === undefined && !pool.ephemeral),
       idleTimeoutMs: () => {
         if (pool.ephemeral || pool.onDemand) return undefined;
         return server.definition.entry.idleTimeoutMs ?? (this.startsOnCall ? IDLE_TIMEOUT_MS : undefined);
