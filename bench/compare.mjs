@@ -8,6 +8,8 @@ import { figure, median, medianTime, printTable, residentMiB, time, treeMiB, unt
 import { benchServer, cli, doforu, hub, scratchHome, stop } from './subjects.mjs';
 
 const ROUNDS = Number(process.argv[2] ?? 3);
+const TURNS = 5;
+const CALLS = ['one', 'many', 'large', 'mixed'];
 const TOOLS = 500;
 const LARGE = 8 * 2 ** 20;
 const twenty = (fields) =>
@@ -27,94 +29,123 @@ async function launch(subject, home) {
   return { child, client, ms: performance.now() - start };
 }
 
-async function calls(client) {
+/** The kinds of call that are timed, each with how often to repeat it in one turn. */
+async function workloads(client) {
   const { tools } = await client.request('tools/list');
   const call = async (input) =>
     (await client.request('tools/call', { name: tools[0].name, arguments: input })).content[0].text;
   const small = async () => assert.equal(await call({ text: 'hello' }), 'hello');
-  async function many(count) {
+  const large = (kind) => async () => assert.ok((await call({ bytes: LARGE, kind })).length > LARGE / 2);
+  async function many() {
+    let left = 4000;
     const worker = async () => {
-      while (count-- > 0) await small();
+      while (left-- > 0) await small();
     };
     await Promise.all(Array.from({ length: 32 }, worker));
   }
-  await many(4000);
-  return {
-    one: await medianTime(2000, small),
-    many: await medianTime(3, () => many(4000)),
-    large: await medianTime(5, async () => assert.equal((await call({ bytes: LARGE })).length, LARGE)),
-  };
+  await many();
+  return { one: [400, small], many: [1, many], large: [2, large('ascii')], mixed: [2, large('mixed')] };
 }
 
-async function overStdio(subject, home, args, options) {
-  const open = async () => {
-    const child = home.node(args, ['pipe', 'pipe', 'ignore']);
-    return { child, client: await stdioClient(child, options) };
-  };
-  const starts = [];
-  for (let run = 0; run < 7; run++) {
-    let child;
-    starts.push(await time(async () => ({ child } = await open())));
-    await stop(child);
+/** The clients take short turns, so that whatever else the machine does slows them alike. */
+async function compareCalls(clients) {
+  const loads = {};
+  for (const [name, client] of Object.entries(clients)) loads[name] = await workloads(client);
+  for (const measure of CALLS) {
+    for (let turn = 0; turn < TURNS; turn++) {
+      for (const [name, load] of Object.entries(loads)) record(name, { [measure]: await medianTime(...load[measure]) });
+    }
   }
-  const { child, client } = await open();
-  await client.request('tools/list');
-  record(subject, { ready: median(starts), memory: residentMiB(child.pid), ...(await calls(client)) });
+}
+
+async function overStdio(home, args, options) {
+  const child = home.node(args, ['pipe', 'pipe', 'ignore']);
+  return { child, client: await stdioClient(child, options) };
+}
+
+async function compareStarts(home) {
+  const exit = (args) => time(async () => assert.equal((await once(home.node(args), 'exit'))[0], 0));
+  for (let turn = 0; turn < 9; turn++) {
+    let bridge;
+    const ready = await time(async () => (bridge = await overStdio(home, [cli, 'stdio'])));
+    await bridge.client.request('tools/list');
+    record('bridge', { ready, memory: residentMiB(bridge.child.pid) });
+    await stop(bridge.child);
+    record('command', { node: await exit(['-e', '0']), status: await exit([cli, 'status']) });
+  }
+}
+
+async function end({ child, client }) {
+  client.close();
   await stop(child);
 }
 
-async function doforuOnly(home) {
-  const modern = await doforu.connect(home, { modern: true });
-  record('modern', await calls(modern));
-  modern.close();
-  await overStdio('bridge', home, [cli, 'stdio']);
-  await overStdio('modernBridge', home, [cli, 'stdio'], { modern: true });
-  const exits = (args) => medianTime(9, async () => assert.equal((await once(home.node(args), 'exit'))[0], 0));
-  record('command', { node: await exits(['-e', '0']), status: await exits([cli, 'status']) });
-}
-
-async function round(name, subject) {
+/** Leaves the subject running. */
+async function launchTwice(name, subject) {
   const home = scratchHome(twenty());
   const first = await launch(subject, home);
   await sleep(500);
-  first.client.close();
-  await stop(first.child);
-
-  const { child, client, ms } = await launch(subject, home);
+  await end(first);
+  const later = await launch(subject, home);
+  const { pid } = later.child;
   await sleep(4000);
-  record(name, { first: first.ms, later: ms, memory: residentMiB(child.pid), tree: treeMiB(child.pid) });
-  record(name, await calls(client));
+  record(name, { first: first.ms, later: later.ms, memory: residentMiB(pid), tree: treeMiB(pid) });
+  return { ...later, home };
+}
+
+async function compareEdits(running) {
   const servers = twenty();
   for (const added of [1, 2, 3]) {
-    await sleep(1000);
     servers[`added${added}`] = benchServer(0);
-    const edit = await time(async () => {
-      home.writeServers(servers);
-      await lists(client, TOOLS + 25 * added);
-    });
-    record(name, { edit });
+    for (const [name, { home, client }] of Object.entries(running)) {
+      await sleep(500);
+      const edit = await time(async () => {
+        home.writeServers(servers);
+        await lists(client, TOOLS + 25 * added);
+      });
+      record(name, { edit });
+    }
   }
-  if (subject === doforu) await doforuOnly(home);
-  client.close();
-  await stop(child);
+}
 
-  if (subject !== doforu) return;
+async function compareWaysIn(home) {
+  const programs = {
+    direct: await overStdio(home, benchServer(0).args),
+    bridge: await overStdio(home, [cli, 'stdio']),
+    modernBridge: await overStdio(home, [cli, 'stdio'], { modern: true }),
+  };
+  const overHttp = { legacy: await doforu.connect(home), modern: await doforu.connect(home, { modern: true }) };
+  const overPipes = Object.entries(programs).map(([name, { client }]) => [name, client]);
+  await compareCalls({ ...overHttp, ...Object.fromEntries(overPipes) });
+  for (const client of Object.values(overHttp)) client.close();
+  await Promise.all(Object.values(programs).map(end));
+}
+
+async function round(subjects) {
+  const running = {};
+  for (const [name, subject] of subjects) running[name] = await launchTwice(name, subject);
+  await compareCalls({ doforu: running.doforu.client, hub: running.hub.client });
+  for (const [name, { child }] of Object.entries(running)) record(name, { loaded: residentMiB(child.pid) });
+  await compareEdits(running);
+  await end(running.hub);
+
+  const { home } = running.doforu;
+  await compareStarts(home);
+  await compareWaysIn(home);
+  await end(running.doforu);
+
   home.writeServers(twenty({ lazy: true }));
   const asleep = await launch(doforu, home);
   await sleep(4000);
-  record(name, { asleep: treeMiB(asleep.child.pid) });
-  asleep.client.close();
-  await stop(asleep.child);
+  record('doforu', { asleep: treeMiB(asleep.child.pid) });
+  await end(asleep);
 }
 
-for (let index = 0; index < ROUNDS; index++) {
-  const order = Object.entries({ doforu, hub });
-  for (const [name, subject] of index % 2 ? order.toReversed() : order) await round(name, subject);
-  await overStdio('direct', scratchHome({}), benchServer(0).args);
-}
+const subjects = Object.entries({ doforu, hub });
+for (let index = 0; index < ROUNDS; index++) await round(index % 2 ? subjects.toReversed() : subjects);
 
 const of = (subject, measure) => median(samples[subject][measure]);
-const cell = (subject, measure) => (samples[subject][measure] ? figure(of(subject, measure)) : '');
+const cell = (subject, measure) => figure(of(subject, measure));
 const times = (ratio) => `${ratio.toFixed(1)}×`;
 const against = (label, measure, goal, ours = measure) => [
   label,
@@ -133,21 +164,23 @@ printTable(
     against('One call, ms', 'one', '1.5×'),
     against('4,000 calls, 32 at once, ms', 'many', '2×'),
     against('8 MiB result, ms', 'large', '2×'),
+    against('8 MiB result that is not ASCII, ms', 'mixed', ''),
     against('File edit to new tools listed, ms', 'edit', '2×'),
-    against('Own memory, MiB', 'memory', '1×'),
+    against('Own memory after launch, MiB', 'memory', '1×'),
+    against('Own memory just after those calls, MiB', 'loaded', ''),
     against('Process tree, asleep in Doforu and awake in mcp-hub, MiB', 'tree', '10×', 'asleep'),
   ],
 );
 const ways = {
   direct: 'Direct, with no gateway',
-  doforu: 'HTTP, legacy client',
+  legacy: 'HTTP, legacy client',
   modern: 'HTTP, modern client',
   bridge: 'Bridge, legacy client',
   modernBridge: 'Bridge, modern client',
 };
 printTable(
-  ['Way in', 'One call, ms', '4,000 calls, ms', '8 MiB, ms'],
-  Object.entries(ways).map(([way, label]) => [label, ...['one', 'many', 'large'].map((measure) => cell(way, measure))]),
+  ['Way in', 'One call, ms', '4,000 calls, ms', '8 MiB, ms', '8 MiB not ASCII, ms'],
+  Object.entries(ways).map(([way, label]) => [label, ...CALLS.map((measure) => cell(way, measure))]),
 );
 const bare = of('command', 'node');
 printTable(
@@ -155,8 +188,8 @@ printTable(
   [
     ['A bare `node` start', `${figure(bare)} ms`, ''],
     ['Bridge: ready', `${cell('bridge', 'ready')} ms, ${times(of('bridge', 'ready') / bare)} that`, 'within 2×'],
-    ['Bridge: memory', `${cell('bridge', 'memory')} MiB`, 'under 55'],
-    ['Bridge: added to a call', `${figure(of('bridge', 'one') - of('doforu', 'one'))} ms`, 'under 0.2'],
+    ['Bridge: memory after listing', `${cell('bridge', 'memory')} MiB`, 'under 55'],
+    ['Bridge: added to a call over HTTP', `${figure(of('bridge', 'one') - of('legacy', 'one'))} ms`, 'under 0.2'],
     [
       '`doforu status`',
       `${cell('command', 'status')} ms, ${times(of('command', 'status') / bare)} that`,

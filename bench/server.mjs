@@ -8,7 +8,11 @@ const tools = Array.from({ length: 25 }, (_, index) => ({
   description: 'Returns its text, or as many bytes of prose as it is asked for.',
   inputSchema,
 }));
-const PROSE = 'A line of a "file" as a tool might return it, with some length to it.\n';
+const LINES = {
+  ascii: 'A line of a "file" as a tool might return it, with some length to it.\n',
+  mixed: 'A line of a “file” from a café, as a tool might return it: 你好，世界。\n',
+};
+const prose = (line, bytes) => line.repeat(Math.ceil(bytes / Buffer.byteLength(line)));
 
 const results = {
   initialize: ({ protocolVersion }) => ({
@@ -18,8 +22,8 @@ const results = {
   }),
   ping: () => ({}),
   'tools/list': () => ({ tools }),
-  'tools/call': ({ arguments: { text, bytes } }) => ({
-    content: [{ type: 'text', text: text ?? ''.padEnd(bytes, PROSE) }],
+  'tools/call': ({ arguments: { text, bytes, kind = 'ascii' } }) => ({
+    content: [{ type: 'text', text: text ?? prose(LINES[kind], bytes) }],
   }),
 };
 

@@ -76,14 +76,12 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {}
 
-  send(message: JSONRPCMessage): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const { stdin } = this.#tree.child;
-      if (stdin.writableLength > MAX_MESSAGE_BYTES) fail('server-not-reading');
-      stdin.write(`${JSON.stringify(message)}\n`, (error) =>
-        error ? reject(new Undelivered(error.message)) : resolve(),
-      );
-    });
+  /** Only a write that fails at once is undelivered. Waiting ones go out together, and fail together after some have run. */
+  async send(message: JSONRPCMessage): Promise<void> {
+    const { stdin } = this.#tree.child;
+    if (stdin.writableLength > MAX_MESSAGE_BYTES) fail('server-not-reading');
+    if (stdin.writable) stdin.write(`${JSON.stringify(message)}\n`);
+    if (!stdin.writable) throw new Undelivered(stdin.errored?.message ?? 'The pipe is closed.');
   }
 
   /** Logs what the program has printed with no newline yet, such as a prompt. */
