@@ -52,6 +52,7 @@ export const clientsMessages = {
   'disconnect-field-lost': '{{client}} has no counterpart of "{{field}}" for "{{name}}"',
   'disconnect-values-written': '{{client}} cannot look up {{variables}}, so "{{name}}" gets the values as plain text',
   'disconnect-value-missing': '"{{name}}" needs {{variable}}, which has no value. Fill it in by hand',
+  'disconnect-dollar': '"{{name}}" has a value with a $ in it, which {{client}} may read as a variable',
   'disconnect-bridged': '{{client}} cannot reach "{{name}}" by itself, so the entry runs mcp-remote',
   'undo-partial': '{{path}} has changed since, so only Doforu’s entries are taken back',
 };

@@ -48,7 +48,7 @@ function readTransport({ raw, take }: Reading, client: Client): Transport | unde
     return !isRemote ? 'stdio' : httpUrl ? 'http' : client.bareUrl;
   }
   if (type === 'remote') return undefined;
-  const spelling = typeof type === 'string' ? type : JSON.stringify(type);
+  const spelling = typeof type === 'string' ? type.trim() : JSON.stringify(type);
   const transport =
     type === 'local' ? 'stdio' : (TRANSPORT_SPELLINGS.get(spelling) ?? TRANSPORT_SPELLINGS.get(spelling.toLowerCase()));
   if (!transport) fail('import-transport', { type: spelling });
@@ -117,6 +117,9 @@ function placeInProject(entry: Entry, project: string): Entry {
 function translate(reading: Reading, { client, places, project }: EntryContext): Entry {
   const { raw, fields, note } = reading;
   if (isRaw(raw.transport)) Object.assign(raw, reading.take('transport'));
+  for (const [key, value] of Object.entries(raw)) {
+    if (key.includes('timeout') && typeof value === 'string' && /^\d+(?:\.\d+)?$/.test(value)) raw[key] = Number(value);
+  }
   client.read?.(reading);
   const launch = readLaunch(reading, client);
   readLimits(reading, client);
@@ -127,8 +130,7 @@ function translate(reading: Reading, { client, places, project }: EntryContext):
   if (headers && entry.url) entry.headers = { ...entry.headers, ...headers };
   for (const [key, value] of Object.entries(raw)) {
     if (isEmpty(value) || HARMLESS_KEYS.has(key)) continue;
-    if (key === client.callTimeout?.key || key === 'timeout')
-      note('import-value-ignored', { key, value: JSON.stringify(asText(value)) });
+    if (key.includes('timeout')) note('import-value-ignored', { key, value: JSON.stringify(asText(value)) });
     else note('import-key-dropped', { key });
   }
   const usesFolder = referencesOf(entry).some(isWorkspaceReference);

@@ -1,6 +1,6 @@
 import { transportOf, type Entry } from '../../contract/entry';
 import { message, type Message } from '../../contract/problems';
-import { allowsBare, expand, mapTexts, type Field, type Reference } from '../config/variables';
+import { allowsBare, expand, mapTexts, textsOf, type Field, type Reference } from '../config/variables';
 import type { Client } from './client';
 import { withoutUndefined, type KeyPath, type Raw } from './raw';
 
@@ -42,6 +42,9 @@ function writeVariables(entry: Entry, context: WriteContext, notes: Message[]): 
       return value ?? (allowsBare(field) ? '' : reference.text);
     });
   const result = mapTexts(entry, (text, field) => write(text.replace(/^~(?=$|[\\/])/, '$${HOME}'), field));
+  // Gemini CLI has no escape for a dollar sign.
+  if (client.variables === 'shell' && textsOf(result).some(({ text }) => /\$[A-Za-z_]/.test(text)))
+    notes.push(message('disconnect-dollar', { client: client.name, name }));
   if (written.size > 0)
     notes.push(message('disconnect-values-written', { client: client.name, name, variables: [...written].join(', ') }));
   return result;

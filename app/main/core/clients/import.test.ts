@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { openCore, scratchHome } from '../../../../test/support/doforu';
+import { splitCommand } from './command-line';
+import { mainFile, placesOf } from './locate';
+import { readEntry } from './read-entry';
+import { clients } from './table';
+import { editTables, parseToml } from './toml';
+
+const places = placesOf({ home: '/h', platform: 'linux', env: {} } as any);
+const read = (id, raw, data = {}) => readEntry('s', raw, { client: clients[id], places, settings: [data] });
+const url = 'https://example.invalid/mcp';
+
+test.each([
+  [
+    'cline',
+    { transport: { type: 'streamableHttp', url }, timeout: 9000 },
+    { transport: 'http', url, toolCallTimeoutMs: 3_600_000 },
+  ],
+  ['cline', { url, transportType: 'http' }, { transport: 'http', url }],
+  ['roo', { url, timeout: '90' }, { url, toolCallTimeoutMs: 90_000 }],
+  [
+    'codex',
+    { command: 'a', startup_timeout_ms: 5000, enabled_tools: [] },
+    { command: 'a', timeout: 5000, toolCallTimeoutMs: 60_000, allowedTools: [] },
+  ],
+  ['claude-code', { command: 'a', timeout: 30, env: { P: '$X ${Y}' } }, { command: 'a', env: { P: '$$X ${Y}' } }],
+  ['copilot', { type: 'http', url, tools: ['*'] }, { transport: 'http', url }],
+  [
+    'gemini',
+    { url: `${url}?$filter=$ID`, headers: { A: 'a$B $C' } },
+    { url: `${url}?$filter=\${ID}`, headers: { A: 'a${B} $C' } },
+  ],
+  [
+    'vscode',
+    { command: 'a', args: ['${workspaceFolder}${/}b'], env: { N: null } },
+    { command: 'a', args: ['${workspaceFolder}/b'], env: {}, scope: 'workspace' },
+  ],
+  ['windsurf', { serverUrl: url, headers: { K: '${file:~/key.txt}' } }, { url, headers: { K: '${secret:key.txt}' } }],
+  [
+    'zed',
+    { command: 'docker run -i -e A --name n img -e B' },
+    { command: 'docker', args: ['run', '-i', '-e', 'A', '--name', 'n', 'img', '-e', 'B'], env: { A: '${A}' } },
+  ],
+])('%s %j', (id, raw, entry) => expect(read(id, raw).entry).toEqual(entry));
+
+test('switches outside the entry count, and what is dropped is named', () => {
+  expect(read('gemini', { command: 'a' }, { mcp: { allowed: ['other'] } }).entry.disabled).toBe(true);
+  expect(read('opencode', { command: ['a'] }, { tools: { 's_drop*': false } }).entry.deniedTools).toEqual(['drop*']);
+  expect(read('cursor', { command: 'a', timeout: 5, odd: 1 }).notes.map(({ params }) => params.key)).toEqual([
+    'timeout',
+    'odd',
+  ]);
+});
+
+test.each([
+  ['/opt/My App/server', '/opt/My App/server', undefined],
+  ['/opt/My App/server --stdio', '/opt/My App/server', ['--stdio']],
+  ['C:\\Program Files\\nodejs\\node.exe main.js', 'C:\\Program Files\\nodejs\\node.exe', ['main.js']],
+  ['uvx tool "a b"', 'uvx', ['tool', 'a b']],
+])('splits %s', (line, command, args) => expect(splitCommand({ command: line }, '/h')).toEqual({ command, args }));
+
+test('the same server becomes one, a namesake is renamed, and importing twice adds nothing', async () => {
+  const home = scratchHome({});
+  const { call } = await openCore(home, { onDemand: true });
+  home.write('.cursor/mcp.json', '{"mcpServers":{"db":{"command":"db"},"__proto__":{"command":"p"}}}');
+  home.write('.codex/config.toml', '[mcp_servers.data]\ncommand = "db"\n[mcp_servers.db]\ncommand = "other"\n');
+  expect((await call('importServers', {})).added).toEqual(['db', '__proto__', 'db-codex']);
+  expect((await call('importServers', {})).added).toEqual([]);
+});
+
+test('finds Claude Desktop’s file on each system, the packaged one first', () => {
+  const home = scratchHome();
+  const on = (platform) => mainFile(clients['claude-desktop'], placesOf({ ...home.host, platform }, {}));
+  const file = 'Claude/claude_desktop_config.json';
+  expect(on('darwin')).toBe(home.path(`Library/Application Support/${file}`));
+  expect(on('win32')).toBe(home.path(`AppData/Roaming/${file}`));
+  home.write(`AppData/Roaming/${file}`, {});
+  const packaged = home.write(`AppData/Local/Packages/Claude_x/LocalCache/Roaming/${file}`, {});
+  expect(on('win32')).toBe(packaged);
+});
+
+test.each([
+  'mcp_servers = { a = { command = "x" } }\n',
+  'mcp_servers.a.command = "x"\n',
+  '[mcp_servers]\na = { command = "x" }\n',
+  'note = """\n[mcp_servers.a]\n"""\n[mcp_servers."a"] # [\nargs = [\n  "]", # \'\n]\n[other]\nk = 1\n[mcp_servers.a.env]\nK = "v"',
+])('edits the TOML %j', (text) => {
+  const edited = editTables(
+    text,
+    'mcp_servers',
+    new Map([
+      ['a', undefined],
+      ['b c', { command: 'y' }],
+    ]),
+  );
+  expect(parseToml(edited, '')).toEqual({ ...parseToml(text, ''), mcp_servers: { 'b c': { command: 'y' } } });
+});
