@@ -100,7 +100,7 @@ export function PlanDialog({
                 <dt>{t('kept', { count: plan.kept.length })}</dt>
                 {plan.kept.map((entry, index) => (
                   <dd key={index}>
-                    {entry.name} <span className="muted">{say(entry.reason)}</span>
+                    {entry.name} · <span className="muted">{say(entry.reason)}</span>
                   </dd>
                 ))}
               </div>
