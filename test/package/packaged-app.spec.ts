@@ -43,7 +43,10 @@ async function launch(home: Home) {
   await expect.poll(() => stderr).toMatch(/ws:\/\/\S+\s/);
   const [context] = (await chromium.connectOverCDP(stderr.match(/ws:\/\/\S+/)![0])).contexts();
   const page = context!.pages()[0] ?? (await context!.waitForEvent('page'));
-  const quit = () => Promise.all([once(app, 'exit'), app.kill()]);
+  const quit = () => {
+    app.kill();
+    return once(app, 'exit');
+  };
   return { page, quit };
 }
 
