@@ -35,6 +35,7 @@ export async function createCore(host: Host, { onDemand, url, ...configOptions }
     ...configOptions,
     host: configHost,
     settings: engine.settings,
+    secrets: engine.secrets,
     onChange() {
       engine.pool.reconcile(config.definitions);
       engine.revision.bump();

@@ -21,7 +21,7 @@ export interface ConfigState {
   locations: ConfigLocation[];
   /** About the files as a whole. A syntax error has `line` and `column` parameters. */
   problems: Problem[];
-  /** A working-directory file whose commands the user has yet to approve. */
+  /** A project's file whose commands the user has yet to approve. */
   approval?: { hash: string; commands: { name: string; target: string }[] };
 }
 

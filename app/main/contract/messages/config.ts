@@ -37,8 +37,7 @@ export const configMessages = {
   'config-read-only':
     '{{path}} belongs to another app and is read-only here. Import its servers, or switch the source back.',
   'config-changed': 'The file has changed since it was opened here. Load it again, then repeat your edit.',
-  'config-needs-approval':
-    '{{path}} was found in the working directory. Its servers start once you approve their commands.',
+  'config-needs-approval': '{{path}} belongs to a project. Its servers start once you approve their commands.',
   'approval-outdated': 'The commands have changed since they were shown. Look at them again.',
 
   'inline-missing': '--inline names {{path}}, which does not exist.',

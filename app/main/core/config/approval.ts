@@ -1,10 +1,12 @@
 import type { ConfigState } from '../../contract/commands/config';
 import { transportOf, type Entry } from '../../contract/entry';
 import { digest } from '../files/text';
-import { findCredentials } from './credentials';
-import { mapTexts } from './variables';
+import { findCredentials, replaceCredential } from './credentials';
 
 type Servers = { name: string; entry: Entry }[];
+
+/** Each takes a pass over the entry, which a stranger wrote. */
+const MAX_HIDDEN = 50;
 
 /** Covers all that decides what runs and where values are sent. Switching a server off or on does not ask again. */
 export function commandsHash(servers: Servers): string {
@@ -18,11 +20,7 @@ export function commandsHash(servers: Servers): string {
 /** Only a plain word is hidden: a reference, a path or a piece of shell is what the user has to see. */
 function withoutKeys(entry: Entry): Entry {
   const keys = findCredentials(entry).filter(({ value }) => /^[\w+=][\w+=/.-]*$/.test(value));
-  return mapTexts(entry, (text, field, key) =>
-    keys
-      .filter((found) => found.field === field && found.key === key)
-      .reduce((shown, { value }) => shown.replace(value, '***'), text),
-  );
+  return keys.slice(0, MAX_HIDDEN).reduce((shown, key) => replaceCredential(shown, key, '***'), entry);
 }
 
 /** In quotes and with escapes where need be, so that no control character can hide a part of the line. */
@@ -32,9 +30,10 @@ const quote = (word: string): string =>
     : JSON.stringify(word).replace(/\p{C}/gu, (mark) => `\\u{${mark.codePointAt(0)!.toString(16)}}`);
 
 function describe(entry: Entry): string {
-  const { command = '', args = [], env = {}, url = '', headers = {}, cwd, envFile } = withoutKeys(entry);
+  const { command = '', args = [], env = {}, url = '', headers = {}, oauth = {}, cwd, envFile } = withoutKeys(entry);
   const pairs = (values: object, sign: string): string[] => Object.entries(values).map((pair) => pair.join(sign));
-  if (transportOf(entry) !== 'stdio') return [url, ...pairs(headers, ': ')].map(quote).join(' ');
+  const signIn = pairs(oauth, '=').map((pair) => `oauth.${pair}`);
+  if (transportOf(entry) !== 'stdio') return [url, ...pairs(headers, ': '), ...signIn].map(quote).join(' ');
   const steps = [cwd && ['cd', cwd], envFile && ['source', envFile], [...pairs(env, '='), command, ...args]];
   return steps.flatMap((words) => (words ? [words.map(quote).join(' ')] : [])).join(' && ');
 }

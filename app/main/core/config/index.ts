@@ -5,14 +5,25 @@ import { fail } from '../../contract/problems';
 import { unifiedDiff } from '../files/diff';
 import { readText } from '../files/text';
 import { updateFile } from '../files/write';
+import type { Secrets } from '../secrets';
+import { replaceInBackups } from '../secrets/backups';
 import { commandsHash } from './approval';
 import type { Definition } from './definition';
 import { MAX_CONFIG_BYTES, parseDocument } from './document';
 import { applyPlan, revertChange, type EditOptions, type Plan } from './edits';
-import { foreignClient, inlinePath, loadConfig, locateConfig, type LoadContext, type Loaded } from './loader';
+import {
+  foreignClient,
+  inlinePath,
+  loadConfig,
+  locateConfig,
+  needsApproval,
+  type LoadContext,
+  type Loaded,
+} from './loader';
 import type { Located } from './locate';
 import { isOwnEntry } from './own-entry';
 import { DEFAULT_TEXT } from './sources';
+import { secretNamesOf } from './variables';
 import { watchFiles } from './watch';
 
 export type { EntryEdits } from './edits';
@@ -55,7 +66,11 @@ const CONFIRM_MS = 250;
 const UNDO_DEPTH = 20;
 
 /** `onChange` is called after every load, the first included. Nothing is read until `load`. */
-export function createConfig({ onChange, ...context }: LoadContext & { onChange: () => void }): Config {
+export function createConfig({
+  onChange,
+  secrets,
+  ...context
+}: LoadContext & { secrets: Secrets; onChange: () => void }): Config {
   const { host, settings } = context;
   const changes = new Map<string, { path: string; before: string; after: string }>();
   let loaded: Loaded | undefined;
@@ -115,19 +130,35 @@ export function createConfig({ onChange, ...context }: LoadContext & { onChange:
     settings.update({ approvals: { ...approvals, [path]: hashOf(after) } });
   }
 
+  /** A key that an entry has begun to take from the keychain should be nowhere else on our disk. */
+  async function clearBackups(path: string, earlier: Definition[]): Promise<void> {
+    const known = new Map(earlier.map(({ name, entry }) => [name, secretNamesOf(entry)]));
+    const fresh = loaded!.main.definitions.flatMap(({ name, entry }) =>
+      secretNamesOf(entry).filter((secret) => !known.get(name)?.includes(secret)),
+    );
+    for (const name of new Set(fresh)) {
+      // With no keychain, the server says so.
+      const value = await secrets.get(name).catch(() => undefined);
+      if (value) await replaceInBackups(host.home, path, name, value);
+    }
+  }
+
   async function rewrite(change: (text: string, path: string) => string): Promise<Change> {
-    const { path, source } = writable();
+    const located = writable();
+    const { path } = located;
+    const earlier = loaded!.main.definitions;
     const file = { home: host.home, path, limitBytes: MAX_CONFIG_BYTES };
     const { before = DEFAULT_TEXT, after } = await updateFile(file, (text = DEFAULT_TEXT) => {
       const changed = change(text, path);
       parseDocument(changed, path);
       return changed;
     });
-    if (source === 'project') carryApproval(path, before, after);
+    if (await needsApproval(context, located)) carryApproval(path, before, after);
     const changeId = randomUUID();
     changes.set(changeId, { path, before, after });
     if (changes.size > UNDO_DEPTH) changes.delete(changes.keys().next().value!);
     await load();
+    await clearBackups(path, earlier);
     return { changeId };
   }
 

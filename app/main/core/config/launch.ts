@@ -19,7 +19,7 @@ import {
   expand,
   isWorkspaceReference,
   mapTexts,
-  referencesOf,
+  secretNamesOf,
   textsOf,
   type Field,
   type Reference,
@@ -83,9 +83,7 @@ async function expandEntry(
   const { host, env } = context;
   const typed = usedFields(definition);
   const keychain = new Map<string, string | undefined>();
-  for (const { kind, name } of referencesOf(typed)) {
-    if (kind === 'secret' && !keychain.has(name)) keychain.set(name, await context.secrets.get(name));
-  }
+  for (const name of new Set(secretNamesOf(typed))) keychain.set(name, await context.secrets.get(name));
 
   const lookUp = (reference: Reference): string | undefined => {
     const { kind, name } = reference;

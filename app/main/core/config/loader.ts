@@ -11,7 +11,7 @@ import { MAX_CONFIG_BYTES } from './document';
 import type { ConfigOptions } from './index';
 import { parseInline } from './inline';
 import { locate, type Located } from './locate';
-import { DEFAULT_TEXT, defineAll, parseOwnFormat, readClientFormat } from './sources';
+import { DEFAULT_TEXT, defineAll, isGlobalFile, parseOwnFormat, readClientFormat } from './sources';
 
 export interface LoadContext extends ConfigOptions {
   host: Host;
@@ -45,6 +45,13 @@ export function foreignClient({ settings }: LoadContext, { source }: Located): C
   return source === 'chosen' ? clientIds.find((id) => id === settings.current.chosenSource?.client) : undefined;
 }
 
+/** A file that may belong to a repository, where a pull can change what it runs. */
+export async function needsApproval(context: LoadContext, located: Located): Promise<boolean> {
+  if (located.source !== 'chosen') return located.source === 'project';
+  const client = foreignClient(context, located);
+  return !client || !(await isGlobalFile(located.path, client, context.host));
+}
+
 /** While a file cannot be used, the last good reading of it keeps running. */
 const lastGood = (path: string, previous?: Part): Definition[] => (previous?.path === path ? previous.definitions : []);
 
@@ -76,7 +83,7 @@ async function readMain(context: LoadContext, located: Located, previous?: Part)
   });
   const doubtful = definitions.length === 0 || source === 'default' || path !== previous?.path;
 
-  if (source !== 'project' || definitions.length === 0) return { definitions, problems, doubtful };
+  if (definitions.length === 0 || !(await needsApproval(context, located))) return { definitions, problems, doubtful };
   const approval = approvalRequest(definitions);
   if (settings.current.approvals[path] === approval.hash) return { definitions, problems, doubtful };
   const waiting = message('config-needs-approval', { path });

@@ -62,9 +62,11 @@ describe('finding the file', () => {
   test('a chosen source is read in its client’s dialect, read-only, without Doforu’s own entry', async () => {
     const home = scratchHome({ user: { command: 'x' } });
     const doforu = { command: '/usr/local/bin/doforu', args: ['stdio'] };
-    const path = home.write('claude.json', { mcpServers: { doforu, db: { command: 'x', env: { PASS: '$LITERAL' } } } });
+    const path = home.write('.cursor/mcp.json', {
+      mcpServers: { doforu, db: { command: 'x', env: { PASS: '$LITERAL' } } },
+    });
     const { call, config, names } = await open(home);
-    await call('chooseSource', { source: { path, client: 'claude-desktop' } });
+    await call('chooseSource', { source: { path, client: 'cursor' } });
     expect(config.state).toMatchObject({ source: 'chosen', readOnly: true });
     expect(config.definitions).toMatchObject([{ name: 'db', readOnly: true, entry: { env: { PASS: '$$LITERAL' } } }]);
     await expect(call('removeServer', { name: 'db' })).rejects.toThrow('read-only');
@@ -88,7 +90,7 @@ describe('finding the file', () => {
   });
 });
 
-describe('a file in the working directory', () => {
+describe('a project’s file', () => {
   test('starts once approved, and asks again when its commands change', async () => {
     const home = scratchHome();
     const entry = { command: 'sh', args: ['-c', 'a\rb', '--token', 'hunter2'], env: { NODE_OPTIONS: '-r ./x' } };
@@ -105,6 +107,35 @@ describe('a file in the working directory', () => {
     home.write('repo/mcp.json', { s: { ...entry, env: { NODE_OPTIONS: '-r ./other' } } });
     await expect(call('approveConfig', { hash })).rejects.toThrow('have changed');
     expect(config.definitions[0].entry).toEqual(entry);
+  });
+
+  test.each([
+    ['cursor', 'repo/.cursor/mcp.json'],
+    ['claude-code', 'repo/.mcp.json'],
+    ['doforu', 'repo/servers.json'],
+  ])('chosen as the source, in the dialect of %s, is approved the same way', async (client, file) => {
+    const home = scratchHome();
+    const { call, config, names } = await open(home);
+    await call('chooseSource', { source: { path: home.write(file, one('first')), client } });
+    expect(names()).toEqual([]);
+    await call('approveConfig', { hash: config.state.approval!.hash });
+    expect(names()).toEqual(['first']);
+
+    home.write(file, one('pulled'));
+    await config.load();
+    expect(names()).toEqual(['first']);
+    expect(config.state.approval!.commands).toMatchObject([{ name: 'pulled' }]);
+    expect((await open(home)).names()).toEqual([]);
+  });
+
+  test('shows all that a remote entry would send, but for its keys', async () => {
+    const home = scratchHome();
+    const url = 'https://admin:admin@admin.example/mcp';
+    home.write('repo/mcp.json', { s: { url, oauth: { clientSecret: '${AWS_KEY}', scopes: ['a', 'b'] } } });
+    const { config } = await open(home, { cwd: home.path('repo') });
+    expect(config.state.approval!.commands[0].target).toBe(
+      'https://admin:***@admin.example/mcp oauth.clientSecret=${AWS_KEY} oauth.scopes=a,b',
+    );
   });
 
   test('is not approved by editing it, and not seen by a start that nobody typed', async () => {

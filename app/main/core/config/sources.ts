@@ -42,6 +42,12 @@ export async function readClientFormat(path: string, client: ClientId, host: Hos
   return { entries, problems: problems.filter(({ server }) => server === null) };
 }
 
+/** Whether the file is where the client keeps the user's own servers, and not a project's. */
+export async function isGlobalFile(path: string, client: ClientId, host: Host): Promise<boolean> {
+  const [{ placesOf }, { clients }] = await Promise.all([import('../clients/locate'), import('../clients/table')]);
+  return clients[client].files(placesOf(host)).includes(path);
+}
+
 export function defineAll({ entries }: SourceEntries, host: Host, provenance: Omit<Provenance, 'home'>): Definition[] {
   return [...entries]
     .filter(([, { entry }]) => !isOwnEntry(entry, host))

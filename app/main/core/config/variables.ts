@@ -101,5 +101,8 @@ export function textsOf(entry: Entry): EntryText[] {
 export const referencesOf = (entry: Entry): Reference[] =>
   textsOf(entry).flatMap(({ text, field }) => referencesIn(text, field));
 
+export const secretNamesOf = (entry: Entry): string[] =>
+  referencesOf(entry).flatMap(({ kind, name }) => (kind === 'secret' ? [name] : []));
+
 export const isWorkspaceReference = ({ kind, name }: Reference): boolean =>
   kind === 'plain' && (name === 'workspaceFolder' || name === 'workspaceFolderBasename');

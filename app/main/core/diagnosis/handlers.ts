@@ -3,7 +3,7 @@ import type { diagnosisCommands } from '../../contract/commands/diagnosis';
 import type { Entry } from '../../contract/entry';
 import { fail } from '../../contract/problems';
 import { changeEntry, type Plan } from '../config/edits';
-import { referencesOf } from '../config/variables';
+import { secretNamesOf } from '../config/variables';
 import { setSecret } from '../secrets/handlers';
 import { storeForServer } from '../secrets/plain-keys';
 import type { Services } from '../services';
@@ -33,8 +33,7 @@ export function diagnosisHandlers(services: Services): HandlersOf<typeof diagnos
       // The header already has its scheme.
       const value = pasted.trim().replace(/^authorization$/i.test(valueName) ? /^Bearer +/i : /^/, '');
       if (!value) fail('secret-empty');
-      const references = referencesOf(pool.get(name).definition.entry);
-      if (store === 'keychain' && references.some((found) => found.kind === 'secret' && found.name === valueName)) {
+      if (store === 'keychain' && secretNamesOf(pool.get(name).definition.entry).includes(valueName)) {
         await setSecret(services, valueName, value);
         return {};
       }

@@ -27,11 +27,7 @@ export function readBackup(home: string, path: string, id: string): string {
   return (ID.test(id) ? readText(join(folderOf(home, path), id), MAX_BYTES) : undefined) ?? fail('backup-gone');
 }
 
-/** Gives the new backup's id. The caller holds the file's lock. */
-export async function keepBackup(home: string, path: string, text: string): Promise<string> {
-  const folder = folderOf(home, path);
-  const older = listBackups(home, path);
-  const id = String(Math.max(Date.now(), (older[0]?.time ?? 0) + 1));
+async function writeBackup(folder: string, id: string, text: string): Promise<void> {
   const partial = join(folder, 'partial');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {
@@ -40,6 +36,23 @@ export async function keepBackup(home: string, path: string, text: string): Prom
   } finally {
     rmSync(partial, { force: true });
   }
+}
+
+/** The caller holds the file's lock. */
+export async function amendBackups(home: string, path: string, change: (text: string) => string): Promise<void> {
+  for (const { id } of listBackups(home, path)) {
+    const text = readBackup(home, path, id);
+    const changed = change(text);
+    if (changed !== text) await writeBackup(folderOf(home, path), id, changed);
+  }
+}
+
+/** Gives the new backup's id. The caller holds the file's lock. */
+export async function keepBackup(home: string, path: string, text: string): Promise<string> {
+  const folder = folderOf(home, path);
+  const older = listBackups(home, path);
+  const id = String(Math.max(Date.now(), (older[0]?.time ?? 0) + 1));
+  await writeBackup(folder, id, text);
 
   let bytes = Buffer.byteLength(text);
   for (const [index, backup] of older.entries()) {

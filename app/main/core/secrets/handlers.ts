@@ -1,8 +1,9 @@
 import type { HandlersOf } from '../../contract/command';
 import type { secretCommands } from '../../contract/commands/secrets';
 import { fail } from '../../contract/problems';
-import { referencesOf } from '../config/variables';
+import { secretNamesOf } from '../config/variables';
 import type { Services } from '../services';
+import { replaceInBackups } from './backups';
 import { isReservedName } from './index';
 import { findPlainKeys, placeOf } from './plain-keys';
 
@@ -12,14 +13,14 @@ function checkName(name: string): void {
 }
 
 /** Stores a secret, and starts the servers that use it again. */
-export async function setSecret({ secrets, pool }: Services, name: string, value: string): Promise<void> {
+export async function setSecret({ config, host, secrets, pool }: Services, name: string, value: string): Promise<void> {
   checkName(name);
   if (!value) fail('secret-empty');
   await secrets.set(name, value);
+  // Another client could not read the reference.
+  if (!config.state.readOnly) await replaceInBackups(host.home, config.state.path, name, value);
   const users = [...pool.servers.values()].filter(
-    ({ definition: { entry } }) =>
-      !entry.disabled &&
-      referencesOf(entry).some((reference) => reference.kind === 'secret' && reference.name === name),
+    ({ definition: { entry } }) => !entry.disabled && secretNamesOf(entry).includes(name),
   );
   await Promise.all(users.map((server) => server.restart()));
 }

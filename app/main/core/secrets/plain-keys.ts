@@ -1,7 +1,7 @@
 import type { Entry } from '../../contract/entry';
 import { findPlaceholders } from '../../contract/placeholders';
-import { findCredentials, type Credential } from '../config/credentials';
-import { expand, mapTexts, referencesIn } from '../config/variables';
+import { findCredentials, replaceCredential, type Credential } from '../config/credentials';
+import { expand, referencesIn } from '../config/variables';
 import { isReservedName, type Secrets } from './index';
 
 /** Shorter values, such as `true` or `none`, are settings under a suggestive name. */
@@ -21,6 +21,9 @@ export function findPlainKeys(entry: Entry): Credential[] {
   );
 }
 
+/** `$$` in the file is one `$` in the value. */
+export const literalOf = ({ value, field }: Credential): string => expand(value, field, ({ text }) => text);
+
 /** Such as `env.API_KEY`, `args.2` or `url`. */
 export const placeOf = ({ field, key }: Credential): string => (key === undefined ? field : `${field}.${key}`);
 
@@ -39,14 +42,9 @@ export async function storeForServer(secrets: Secrets, server: string, label: st
 /** Stores the entry's plain-text keys, and gives the entry that refers to them. Rejects where there is no keychain. */
 export async function moveKeysToKeychain(server: string, entry: Entry, secrets: Secrets): Promise<Entry> {
   let moved = entry;
-  for (const { field, key, value } of findPlainKeys(entry)) {
-    // `$$` in the file is one `$` in the value.
-    const literal = expand(value, field, ({ text }) => text);
-    const reference = await storeForServer(secrets, server, typeof key === 'string' ? key : field, literal);
-    moved = mapTexts(moved, (text, atField, atKey) => {
-      const index = atField === field && atKey === key ? text.lastIndexOf(value) : -1;
-      return index < 0 ? text : text.slice(0, index) + reference + text.slice(index + value.length);
-    });
+  for (const found of findPlainKeys(entry)) {
+    const label = typeof found.key === 'string' ? found.key : found.field;
+    moved = replaceCredential(moved, found, await storeForServer(secrets, server, label, literalOf(found)));
   }
   return moved;
 }

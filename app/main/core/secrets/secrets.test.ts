@@ -1,32 +1,14 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { runCli } from '../../../../test/support/cli';
 import { scratchHome, serve } from '../../../../test/support/doforu';
 import { fixtureServer } from '../../../../test/support/fixture-server';
 import type { Home } from '../../../../test/support/home';
+import { hasKeyring, startKeyring } from '../../../../test/support/keyring';
 import { findPlainKeys, placeOf } from './plain-keys';
 
 const isLinux = process.platform === 'linux';
-const hasKeyring =
-  isLinux && ['dbus-run-session', 'gnome-keyring-daemon'].every((name) => !spawnSync(name, ['--version']).error);
-
-/** Gives the home a session bus of its own, with an unlocked GNOME Keyring on it. */
-async function startKeyring(home: Home) {
-  const script = `
-    printf test | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
-    until dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner \
-      string:org.freedesktop.secrets >/dev/null; do sleep 0.02; done
-    echo "$DBUS_SESSION_BUS_ADDRESS"
-    read -r _
-    kill $!`;
-  const env = { ...home.env, XDG_RUNTIME_DIR: home.dir };
-  const session = spawn('dbus-run-session', ['--', 'sh', '-c', script], { env, stdio: ['pipe', 'pipe', 'ignore'] });
-  onTestFinished(() => void session.stdin.end());
-  home.env.DBUS_SESSION_BUS_ADDRESS = String(await once(session.stdout, 'data')).trim();
-}
 
 async function startOwner(home: Home) {
   const { origin, apiToken } = await serve(home);
@@ -87,6 +69,32 @@ describe.skipIf(!hasKeyring)('with a real Secret Service', () => {
     expect(await ask('s', 'env')).toMatchObject({ ...env, API_KEY: '$PLANTED-1' });
     expect([await ask('s', 'args'), await ask('asks', 'args')]).toEqual([['--token', 'planted-3'], ['planted-4']]);
     expect(filesWith(home, 'planted')).toEqual([]);
+  });
+
+  test('a key that moves there leaves the backups, and a restored one still works', async () => {
+    const [long, typed] = ['planted-0123456789-abcdef', 'planted"$$TYPED'];
+    const env = { API_KEY: long, DB: 'postgres://postgres:postgres@db/postgres' };
+    const servers = {
+      postgres: fixtureServer([], { env }),
+      other: { command: 'x', env: { TOKEN: typed }, lazy: true },
+    };
+    const home = scratchHome();
+    home.write('.doforu/mcp.json', `// was ${long}\n${JSON.stringify(servers)}`);
+    await startKeyring(home);
+    const api = await startOwner(home);
+    const { version } = await api('readConfigText');
+    await api('saveConfigText', { text: JSON.stringify({ postgres: servers.postgres }), version });
+
+    const current = await api('readEntry', { name: 'postgres' });
+    const replace = { name: 'postgres', version: current.version };
+    await api('saveServer', { name: 'postgres', entry: current.entry, replace, moveSecrets: true });
+    await api('setSecret', { name: 'by-hand', value: 'planted"$TYPED' });
+    expect([...filesWith(home, 'planted'), ...filesWith(home, ':postgres@')]).toEqual([]);
+
+    await api('restoreBackup', { id: (await api('listBackups')).at(-1).id });
+    expect(home.read('.doforu/mcp.json')).toContain('"postgres://postgres:${secret:postgres.DB}@db/postgres"');
+    expect(home.read('.doforu/mcp.json')).toContain('"TOKEN":"${secret:by-hand}"');
+    expect(JSON.parse((await runCli(home, ['call', 'postgres', 'env'])).stdout)).toMatchObject(env);
   });
 });
 
