@@ -4,7 +4,7 @@ import type { Finding } from '../../core/runs/workflow/parse';
 import type { NodeOutcome, Progress } from '../../core/runs/workflow/run';
 import { processHost } from '../../core/system/process-host';
 import { count, print, warn } from '../output';
-import { problemLines, runSetting } from '../run-setting';
+import { problemLines, runSetting, setExitStatus } from '../run-setting';
 import { JSON_OPTION, verb, type VerbOptions } from '../verb';
 
 async function load(file: string): Promise<Workflow> {
@@ -62,7 +62,6 @@ async function run(file: string, words: string[], options: VerbOptions & { stric
 
   const setting = runSetting(options.strict);
   const { runWorkflow } = await import('../../core/runs/workflow/run');
-  const { signalStatus } = await import('../../core/runs/run-command');
   const nodes = await runWorkflow(setting, workflow.nodes, words.join(' '), progress);
   const failed = setting.signal.aborted || nodes.some(({ status }) => status === 'failed');
   const outputs = nodes.filter(({ status, output }) => status === 'succeeded' && output);
@@ -71,7 +70,7 @@ async function run(file: string, words: string[], options: VerbOptions & { stric
     const result = { name, status: failed ? 'failed' : 'succeeded', nodes };
     print(options, result, () => outputs.map(({ id, output }) => heading(id) + output).join('\n\n'));
   }
-  process.exitCode = setting.signal.aborted ? signalStatus(setting.signal.reason) : Number(failed);
+  setExitStatus(setting.signal.reason ?? Number(failed));
 }
 
 export function register(program: Command): void {

@@ -24,6 +24,7 @@ export const runsMessages = {
   'workflow-not-upstream': 'This uses the output of "{{id}}", which may not have run yet. Add it to depends_on.',
   'workflow-cycle': 'These nodes depend on each other in a cycle: {{cycle}}.',
   'workflow-bad-condition': `Bad condition "{{condition}}". Write it as $node.output == 'value'.`,
+  'workflow-condition-needs-operator': `Bad condition: it has no operator. Did you mean {{reference}} == '{{value}}'?`,
   'workflow-condition-needs-number': 'Bad condition: {{operator}} compares numbers, and "{{value}}" is not one.',
   'workflow-command-not-found': 'Command file not found: {{path}}',
   'workflow-limit-unenforceable': '{{provider}} cannot enforce this {{field}}. Remove it, or use the provider claude.',

@@ -1,10 +1,14 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { runCli, spawnCli } from '../../../../test/support/cli';
 import { fixtureServer } from '../../../../test/support/fixture-server';
+import { cliPath } from '../../../../test/support/home';
 import { processesIn } from '../../../../test/support/processes';
 import { homeWithAgents } from '../../../../test/support/stand-in-agents';
+import { shellQuote } from './shell-quote';
 
 function setUp(servers: object | string = { one: fixtureServer() }) {
   const home = homeWithAgents();
@@ -78,13 +82,21 @@ describe.skipIf(process.platform === 'win32')('doforu run', () => {
     expect([...home.temporaryFiles(), ...processesIn(home.dir)]).toEqual([]);
   });
 
-  test.each(['SIGINT', 'SIGTERM'] as const)('%s reaches the command, and nothing is left', async (signal) => {
-    const { home, start } = setUp({ one: fixtureServer(['--grandchild']) });
-    const script = `process.on('${signal}', () => process.exit(42)); console.log('ready'); setInterval(() => {}, 1000)`;
-    const running = start([process.execPath, '-e', script]);
-    await running.printed(/ready/);
-    expect(await running.stop(signal)).toMatchObject({ code: 42 });
-    expect(home.temporaryFiles()).toEqual([]);
+  test.each(['SIGINT', 'SIGTERM', 'SIGUSR2'] as const)(
+    '%s reaches the command, and nothing is left',
+    async (signal) => {
+      const { home, start } = setUp({ one: fixtureServer(['--grandchild']) });
+      const script = `process.on('${signal}', () => process.exit(42)); console.log('ready'); setInterval(() => {}, 1000)`;
+      const running = start([process.execPath, '-e', script]);
+      await running.printed(/ready/);
+      expect(await running.stop(signal)).toMatchObject({ code: 42 });
+      expect(home.temporaryFiles()).toEqual([]);
+    },
+  );
+
+  test('refuses a second --mcp, which would replace the first', async () => {
+    const result = await setUp().run(['--mcp', 'other.json', 'echo', 'ran']);
+    expect(result).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('takes one file') });
   });
 
   test('Ctrl-C while a server is starting never runs the command', async () => {
@@ -130,5 +142,60 @@ describe.skipIf(process.platform === 'win32')('doforu run', () => {
       'a.b': { enabled: false, url: 'off' },
       one_run: expect.objectContaining({ url: expect.stringMatching(/\/servers\/one\/mcp$/) }),
     });
+  });
+});
+
+describe.skipIf(process.platform !== 'linux')('doforu run on a terminal', () => {
+  /** Runs a bash script, in which `run` is `doforu run`, on a terminal that `script` makes. */
+  function onTerminal(lines: string) {
+    const { home } = setUp();
+    const run = [process.execPath, cliPath, 'run', '--mcp', 'step/servers.json'].map(shellQuote).join(' ');
+    home.write('session.sh', `run() { ${run} -- "$@"; }\n${lines}`);
+    const child = spawn('script', ['-qec', 'exec bash session.sh', '/dev/null'], { cwd: home.dir, env: home.env });
+    let screen = '';
+    child.stdout.on('data', (text) => (screen += text));
+    return {
+      home,
+      type: (text: string) => child.stdin.write(text),
+      screen: () => screen,
+      shows: (pattern: RegExp) => expect.poll(() => screen).toMatch(pattern),
+      closed: once(child, 'close'),
+    };
+  }
+
+  test('the command has the keyboard, and gets a signal once whoever it is sent to', async () => {
+    const { home, type, screen, shows, closed } = onTerminal(
+      `NO_COLOR=1 run ${shellQuote(process.execPath)} counter.js`,
+    );
+    home.write(
+      'counter.js',
+      `let count = 0;
+      process.on('SIGINT', () => console.log('interrupt', ++count));
+      process.on('SIGTERM', () => (console.log('in all', count), process.exit()));
+      process.stdin.on('data', (line) => console.log('heard', String(line).trim(), process.stdin.isTTY));
+      console.log('parent', process.ppid, 'ready');`,
+    );
+    await shows(/ready/);
+    const doforu = Number(/parent (\d+)/.exec(screen())![1]);
+    type('hello\n');
+    await shows(/heard hello true/);
+    process.kill(doforu, 'SIGINT');
+    await shows(/interrupt 1/);
+    type('\x03');
+    await shows(/interrupt 2/);
+    process.kill(doforu, 'SIGTERM');
+    await closed;
+    expect(screen()).toContain('in all 2');
+  });
+
+  test.each(['', 'timeout 600'])('Ctrl-C ends `%s sh`, and the script around the run', async (wrapper) => {
+    const { home, type, screen, shows, closed } = onTerminal(
+      `run ${wrapper} sh -c 'echo ready; exec sleep 600'\necho carried on`,
+    );
+    await shows(/ready/);
+    type('\x03');
+    await closed;
+    expect(screen()).not.toContain('carried on');
+    expect(home.temporaryFiles()).toEqual([]);
   });
 });

@@ -30,6 +30,12 @@ describe.skipIf(process.platform === 'win32')('a value in a script', () => {
     [`cat <<< $a.output`, `${awkward}\n`],
     [`[[ $a.output == "$a.output" && 1 -eq 1 ]] && printf same`, 'same'],
     [`printf %s '$a.output' \\$a.output`, '$a.output$a.output'],
+    [`: 'list.map((item) => item.id)' "((a) or b)"; printf %s $a.output`, awkward],
+    [`echo $(( $(wc -l <<< "$a.output") + 1 ))`, '3\n'],
+    [`[[ $(wc -l <<< "$a.output") -gt 1 ]] && let n=$(wc -l <<< $a.output) && printf $n`, '2'],
+    [`cat <<END\n((it's $(printf '%s)' $a.output) $((1 + (2))) $a.output\nEND`, `((it's ${awkward}) 3 ${awkward}\n`],
+    [`n=1; n=$((1<<n))\nprintf %s '$a.output' $n`, '$a.output2'],
+    ['printf %s "${ARGUMENTS:-none}"', awkward],
   ])('is data in %j', (script, expected) => expect(runner()(script, awkward)).toBe(expected));
 
   test.each([
@@ -38,6 +44,10 @@ describe.skipIf(process.platform === 'win32')('a value in a script', () => {
     '[[ 1 -lt "$a.output" ]] && echo 3',
     'let x=$a.output+1; echo $x',
     'x=(1 2 3); echo ${x[$a.output]}',
+    'x[$a.output]=3; echo ${x[2]}',
+    '(( x = (1) + ($a.output) )); echo $x',
+    'echo "$(echo $(((1 * (1)) + $a.output)))"',
+    'cat <<END\n$(( $a.output + 1 ))\nEND',
   ])('must be a number in %j', (script) => {
     const run = runner();
     expect(run(script, '2')).toBe('3\n');

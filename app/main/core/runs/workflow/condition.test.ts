@@ -37,6 +37,10 @@ test.each([
   '$a.output > many',
 ])('%s is refused', (text) => expect(() => parseCondition(text)).toThrow(/^Bad condition/));
 
+test('a condition that has lost its operator is shown with one', () => {
+  expect(() => parseCondition('$check-it.output true')).toThrow("Did you mean $check-it.output == 'true'?");
+});
+
 test('text is never compared as a number', () => {
   expect(() => evaluate('$words.output < 1')).toThrow('$words.output is used as a number');
 });

@@ -19,13 +19,25 @@ const COMPARISON = new RegExp(
 const isNumber = (text: string): boolean => /^\s*-?\d+(\.\d+)?\s*$/.test(text);
 const isEquality = (operator: string): boolean => operator === '==' || operator === '!=';
 
+/** Web pages often lose the `==` of a condition, and it is not for us to say that it was not `!=`. */
+const NO_OPERATOR = new RegExp(
+  String.raw`^(?<reference>${REFERENCE.source})\s+['"]?(?<value>[\p{L}\p{N}_.-]+)['"]?$`,
+  'u',
+);
+
+function refuse(condition: string): never {
+  const { reference, value } = NO_OPERATOR.exec(condition)?.groups ?? {};
+  if (reference && value) fail('workflow-condition-needs-operator', { reference, value });
+  fail('workflow-bad-condition', { condition });
+}
+
 export function parseCondition(text: string): Condition {
   const condition: Condition = [[]];
   COMPARISON.lastIndex = 0;
   for (;;) {
     const { node, operator, single, double, bare, joint } = COMPARISON.exec(text)?.groups ?? {};
     const value = single ?? double ?? bare;
-    if (operator === undefined || value === undefined) fail('workflow-bad-condition', { condition: text });
+    if (operator === undefined || value === undefined) refuse(text);
     if (!isEquality(operator) && !isNumber(value)) fail('workflow-condition-needs-number', { operator, value });
     condition.at(-1)?.push({ node, operator, value });
     if (!joint) return condition;

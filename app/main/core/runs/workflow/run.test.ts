@@ -113,6 +113,14 @@ describe.skipIf(process.platform === 'win32')('doforu workflow', () => {
     expect(existsSync(home.path('ran'))).toBe(false);
   });
 
+  test('cleans up when nobody reads its progress any more', async () => {
+    const { home } = setUp([{ id: 'talk', bash: 'for n in 1 2 3; do echo $n >&2; done; echo done', mcp: 'one.json' }]);
+    const running = spawnCli(home, ['workflow', 'run', 'flow']);
+    running.child.stderr.destroy();
+    expect(await running.done).toMatchObject({ code: 0, stdout: 'done\n' });
+    expect(home.temporaryFiles()).toEqual([]);
+  });
+
   test.each(['validate', 'run'])('%s names the line of a mistake, and runs nothing', async (verb) => {
     const { home } = setUp([{ id: 'a', bash: 'touch ran', retry: 2 }]);
     const { code, stdout, stderr } = await runCli(home, ['workflow', verb, 'flow']);
