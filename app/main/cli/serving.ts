@@ -1,6 +1,8 @@
+import { homedir } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Doforu } from '../http/owner';
 import { processHost, rendererDir } from '../core/system/process-host';
+import { readRecord } from '../http/record';
 import { say, warn } from './output';
 import { approveCommands } from './session';
 import { troubleText } from './status-text';
@@ -67,7 +69,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   try {
     await approveCommands(doforu.call, options);
     const { config, url } = await doforu.call('status', {});
-    say(doforu.core ? 'Doforu MCP is running. Ctrl-C stops it.' : 'Doforu MCP is already running.');
+    // One that a bridge started has no terminal and perhaps no tray to be stopped from.
+    if (doforu.core) say('Doforu MCP is running. Ctrl-C stops it.');
+    else say(`Doforu MCP is already running, as process ${readRecord(homedir()).pid}.`);
     say(`  Config     ${config.source === 'default' ? 'none yet, so the bundled time server runs' : config.path}`);
     say(`  Gateway    ${url}`);
     say(`  Interface  ${await doforu.newLink()}`);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
@@ -26,7 +26,7 @@ const planted = {
 
 /** A remote server that repeats its credentials wherever a server can say something. */
 async function startBlabber() {
-  const server = createServer(async (request, response) => {
+  async function answer(request: IncomingMessage, response: ServerResponse) {
     if (request.method !== 'POST') return void response.writeHead(405).end();
     const { id, method, params }: any = await json(request);
     if (id === undefined) return void response.writeHead(202).end();
@@ -52,9 +52,10 @@ async function startBlabber() {
     ];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(messages.map((message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`).join(''));
-  });
+  }
+  const server = createServer((request, response) => void answer(request, response).catch(() => {}));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return (server.address() as { port: number }).port;
 }
 

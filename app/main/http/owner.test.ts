@@ -66,6 +66,7 @@ test('a second serve prints the way to the first', async () => {
     const { code, stdout } = await runCli(home, [verb]);
     expect(code).toBe(0);
     expect(stdout).toContain(`${first.origin}/#code=`);
+    expect(stdout).toContain(`as process ${first.child.pid}.`);
     expect(stdout).not.toContain(first.link);
   }
 });

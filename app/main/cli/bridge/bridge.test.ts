@@ -76,7 +76,7 @@ test('after a quit it says so and starts nothing, and it carries on once Doforu 
   const first = await serve(home);
   const { client, call } = await bridge(home, { args: ['--server', 'one'] });
   let changes = 0;
-  client.setNotificationHandler('notifications/tools/list_changed', () => void changes++);
+  client.setNotificationHandler('notifications/tools/list_changed', () => void (changes += 1));
   await call('pid');
 
   await first.stop();
@@ -87,6 +87,23 @@ test('after a quit it says so and starts nothing, and it carries on once Doforu 
   await serve(home);
   await expect.poll(() => changes).toBeGreaterThan(0);
   expect(await call('echo', { text: 'back' })).toBe('back');
+});
+
+test("a modern client's stream of changes outlives a restart", async () => {
+  const home = scratchHome({ one: fixtureServer() });
+  const first = await serve(home);
+  const { client, call } = await bridge(home, { modern: true, args: ['--server', 'one'] });
+  let changes = 0;
+  client.setNotificationHandler('notifications/tools/list_changed', () => void (changes += 1));
+  await client.listen({ toolsListChanged: true });
+
+  await first.stop();
+  changes = 0;
+  await serve(home);
+  await expect.poll(() => changes).toBeGreaterThan(0);
+  changes = 0;
+  await call('add_tool', { name: 'later' });
+  await expect.poll(() => changes).toBeGreaterThan(0);
 });
 
 test('after a crash, the call in flight fails without being replayed, and the next starts Doforu', async () => {
@@ -112,12 +129,12 @@ test("a workspace server runs in the bridge's folder, which the home folder is n
 
 test('prints only protocol messages, survives a bad line, and answers before it ends', async () => {
   const home = scratchHome();
-  const file = home.write('other.json', { theirs: fixtureServer(['--noise']) });
+  const file = home.write('other.json', { theirs: fixtureServer(['--noise', '--delay', '2500']) });
   const params = { protocolVersion: '2024-11-05', capabilities: {}, clientInfo: { name: 'pipe', version: '1' } };
   const lines = [
     { id: 1, method: 'initialize', params },
     { method: 'notifications/initialized' },
-    { id: 2, method: 'ping' },
+    { id: 2, method: 'tools/list' },
   ];
   const input = `not json\r\n\n${lines.map((line) => `${JSON.stringify({ jsonrpc: '2.0', ...line })}\r\n`).join('')}`;
 
@@ -129,7 +146,7 @@ test('prints only protocol messages, survives a bad line, and answers before it 
   expect(answers.filter((answer) => 'id' in answer)).toMatchObject([
     { id: null, error: { code: -32700 } },
     { id: 1, result: { protocolVersion: '2024-11-05' } },
-    { id: 2, result: {} },
+    { id: 2, result: { tools: expect.any(Array) } },
   ]);
   expect(code).toBe(0);
 });

@@ -1,13 +1,19 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { ByteLineSplitter } from '../../core/logs/line-splitter';
 import type { OwnerLink } from '../../http/link';
-import { holdUntilDrained } from './backpressure';
+import { holdUntilDrained } from './client-pipes';
 
 /** As much of a JSON-RPC message as the bridge looks at. */
 export interface RpcMessage {
   id?: string | number | null;
   method?: string;
-  params?: { name?: unknown; uri?: unknown; requestId?: string | number; _meta?: Record<string, unknown> };
+  params?: {
+    name?: unknown;
+    uri?: unknown;
+    requestId?: string | number;
+    notifications?: Record<string, unknown>;
+    _meta?: Record<string, unknown>;
+  };
 }
 
 /** The gateway no longer knows the session, so it has not acted on the message. */

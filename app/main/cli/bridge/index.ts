@@ -4,6 +4,7 @@ import { message as say, ProblemError } from '../../contract/problems';
 import { ByteLineSplitter } from '../../core/logs/line-splitter';
 import { MAX_MESSAGE_BYTES } from '../../core/servers/delivery';
 import { NotOwnerError, type OwnerLink } from '../../http/link';
+import { refuseLongLine, send, write } from './client-pipes';
 import {
   exchange,
   modernHeaders,
@@ -17,9 +18,8 @@ import {
 import type { OwnerSource } from './owner';
 
 const OWNER_POLL_MS = 500;
-/** How long answers may still come after the client has closed its end. */
+/** How long a call may still be answered after the client has closed its end. */
 const LAST_ANSWERS_MS = 2000;
-const NEWLINE = Buffer.from('\n');
 
 /** A link to one owner, and the legacy session on it. */
 interface Channel {
@@ -27,24 +27,16 @@ interface Channel {
   session?: string;
 }
 
-const write = (json: Buffer): boolean => process.stdout.write(Buffer.concat([json, NEWLINE]));
-const send = (message: object): boolean => write(Buffer.from(JSON.stringify({ jsonrpc: '2.0', ...message })));
+const LISTS = ['tools', 'prompts', 'resources'];
+
+/** These change nothing, and Doforu answers them within seconds whatever the servers do. */
+const isQuery = ({ method = '' }: RpcMessage): boolean => /^initialize$|^ping$|^server\/discover$|\/list$/.test(method);
 const ignore = (): void => {};
 
 function rpcErrorOf(error: unknown): object {
   if (error instanceof RefusedError && error.rpcError) return error.rpcError;
   const explains = error instanceof ProblemError || error instanceof RefusedError;
   return { code: -32603, message: (explains ? error : say('owner-lost')).message };
-}
-
-/** Serialisers put a request's `id` before its `params` or after them. Any other `id` is one of the arguments. */
-const LEADING_ID = /^\s*\{(?:\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(\d+|"[^"\\]*")/;
-const TRAILING_ID = /"id"\s*:\s*(\d+|"[^"\\]*")(?:\s*,\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*")*\s*\}\s*$/;
-
-function refuseLongLine(head: Buffer[], tail: string): void {
-  const [, id = 'null'] = LEADING_ID.exec(Buffer.concat(head, 256).toString()) ?? TRAILING_ID.exec(tail) ?? [];
-  const error = { code: -32600, message: say('request-too-large', { limit: '64 MB' }).message };
-  write(Buffer.from(`{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify(error)}}`));
 }
 
 /** Carries a stdio client's messages to the gateway and back, and outlives the gateway's restarts. */
@@ -60,7 +52,7 @@ export class Bridge {
   /** What a new session must be told again, in order. */
   readonly #sessionSetup = new Map<string, Buffer>();
   readonly #modernCalls = new Map<unknown, AbortController>();
-  readonly #inFlight = new Set<Promise<void>>();
+  readonly #inFlight = new Map<Promise<void>, RpcMessage>();
 
   constructor(
     private readonly owner: OwnerSource,
@@ -91,7 +83,11 @@ export class Bridge {
     const cancel = modernVersion(message) && message.id !== undefined ? new AbortController() : undefined;
     if (cancel) this.#modernCalls.set(message.id, cancel);
     const delivery = this.#handshake
-      .then(() => this.#deliver(message, line, cancel?.signal))
+      .then(() =>
+        cancel && message.method === 'subscriptions/listen'
+          ? this.#keepSubscribed(message, line, cancel.signal)
+          : this.#deliver(message, line, cancel?.signal),
+      )
       .catch((error: unknown) => {
         if (cancel?.signal.aborted) return;
         const requests = [message].flat().filter((part) => part?.method && part.id !== undefined);
@@ -101,24 +97,33 @@ export class Bridge {
         this.#inFlight.delete(delivery);
         if (cancel) this.#modernCalls.delete(message.id);
       });
-    this.#inFlight.add(delivery);
+    this.#inFlight.set(delivery, message);
     if (message.method === 'initialize' || message.method === 'notifications/initialized') this.#handshake = delivery;
   }
 
+  /** The client has closed its end. It may be a script that waits for the answers, or it may have died. */
+  async lastAnswers(): Promise<void> {
+    this.input.flush();
+    const pending = [...this.#inFlight].filter(([, { method }]) => method !== 'subscriptions/listen');
+    for (const [delivery, message] of pending) if (isQuery(message)) await delivery;
+    await Promise.race([Promise.all(pending.map(([delivery]) => delivery)), delay(LAST_ANSWERS_MS)]);
+  }
+
   /** Ends the session, which cancels what is still running. */
-  async close(awaitAnswers: boolean): Promise<void> {
-    if (awaitAnswers) this.input.flush();
-    if (awaitAnswers && this.#inFlight.size) {
-      await this.#handshake;
-      await Promise.race([Promise.all(this.#inFlight), delay(LAST_ANSWERS_MS)]);
-    }
+  async close(): Promise<void> {
     const ending = this.#channel?.then((channel) => {
       return channel.session ? this.#exchange(channel, { method: 'DELETE', onMessage: ignore }) : undefined;
     });
     await Promise.race([ending?.catch(ignore), delay(LAST_ANSWERS_MS)]);
   }
 
-  async #deliver(message: RpcMessage, body: Buffer, signal?: AbortSignal, isRetry = false): Promise<void> {
+  async #deliver(
+    message: RpcMessage,
+    body: Buffer,
+    signal?: AbortSignal,
+    pass: (json: Buffer) => unknown = write,
+    isRetry = false,
+  ): Promise<void> {
     const opening = this.#open();
     const channel = await opening;
     const isModern = Boolean(modernVersion(message));
@@ -132,7 +137,7 @@ export class Bridge {
         signal,
         onMessage(json, streamed) {
           answered ||= !streamed || !('method' in parseOrEmpty(json));
-          write(json);
+          pass(json);
         },
       });
     } catch (error) {
@@ -140,14 +145,37 @@ export class Bridge {
       this.#drop(opening);
       if (answered && message.id !== undefined) return;
       const neverRan = error instanceof NotOwnerError || error instanceof SessionGoneError;
-      const repeatable = /^initialize$|^ping$|^server\/discover$|\/list$/.test(message.method ?? '');
-      if (isRetry || !(neverRan || repeatable)) throw error;
-      return this.#deliver(message, body, signal, true);
+      if (isRetry || !(neverRan || isQuery(message))) throw error;
+      return this.#deliver(message, body, signal, pass, true);
     }
     // A legacy call that the client cancelled ends with no answer too, and must get none.
     if (!answered && isModern) throw new Error('no answer');
     if (!isModern) this.#remember(message, body);
     if (message.method === 'notifications/initialized') void this.#listen(opening, channel);
+  }
+
+  /** A modern client opens its stream of changes once, so it is opened again for it on each new owner. */
+  async #keepSubscribed(message: RpcMessage, body: Buffer, signal: AbortSignal): Promise<void> {
+    let acknowledged = false;
+    const pass = (json: Buffer): void => {
+      const { method, params } = parseOrEmpty(json) as RpcMessage;
+      const isAcknowledgement = method === 'notifications/subscriptions/acknowledged';
+      if (!isAcknowledgement || !acknowledged) write(json);
+      else {
+        const changed = LISTS.filter((list) => params?.notifications?.[`${list}ListChanged`]);
+        for (const list of changed)
+          send({ method: `notifications/${list}/list_changed`, params: { _meta: params?._meta } });
+      }
+      acknowledged ||= isAcknowledgement;
+    };
+    for (;;) {
+      try {
+        return await this.#deliver(message, body, signal, pass);
+      } catch (error) {
+        if (!acknowledged || signal.aborted || error instanceof RefusedError) throw error;
+      }
+      await this.#awaitOwner();
+    }
   }
 
   #remember({ method, params }: RpcMessage, body: Buffer): void {
@@ -170,7 +198,7 @@ export class Bridge {
       }
       if (this.#sessionSetup.has('notifications/initialized')) {
         void this.#listen(opening, channel);
-        for (const list of ['tools', 'prompts', 'resources']) send({ method: `notifications/${list}/list_changed` });
+        for (const list of LISTS) send({ method: `notifications/${list}/list_changed` });
       }
       return channel;
     });
@@ -182,18 +210,23 @@ export class Bridge {
     if (this.#channel === opening) this.#channel = undefined;
   }
 
-  /** Holds the session's event stream. When it ends, waits for an owner: only a message from the client starts one. */
+  /** Holds the session's event stream. */
   async #listen(opening: Promise<Channel>, channel: Channel): Promise<void> {
     const { session } = channel;
     await this.#exchange(channel, { method: 'GET', onMessage: write }).catch(ignore);
     if (channel.session !== session) return;
     this.#drop(opening);
-    while (!this.#channel) {
+    await this.#awaitOwner();
+  }
+
+  /** Only a message from the client starts one. */
+  async #awaitOwner(): Promise<void> {
+    do {
       await delay(OWNER_POLL_MS);
       const link = await this.owner.find().catch(ignore);
       link?.close();
       if (link) await this.#open().catch(ignore);
-    }
+    } while (!this.#channel);
   }
 
   #exchange(channel: Channel, request: Omit<Exchange, 'path' | 'headers'> & Partial<Exchange>): Promise<void> {

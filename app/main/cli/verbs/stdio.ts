@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { fail } from '../../contract/problems';
 import { processHost } from '../../core/system/process-host';
 import { Bridge } from '../bridge';
-import { holdUntilDrained } from '../bridge/backpressure';
+import { holdUntilDrained } from '../bridge/client-pipes';
 import { ownerFor } from '../bridge/owner';
 import { clientFolder } from '../client-folder';
 import { verb, type VerbOptions } from '../verb';
@@ -53,11 +53,11 @@ async function runBridge(options: StdioOptions): Promise<void> {
     if (process.stdout.writableLength > UNREAD_LIMIT) holdUntilDrained(process.stdin);
   });
 
-  const inputEnded = await new Promise<boolean>((resolve) => {
-    process.stdin.once('end', () => resolve(true)).once('error', () => resolve(false));
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(false));
+  await new Promise((resolve) => {
+    process.stdin.once('end', () => void bridge.lastAnswers().then(resolve)).once('error', resolve);
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
   });
-  await bridge.close(inputEnded);
+  await bridge.close();
   await owner.close?.();
   process.stdout.write('', () => process.exit());
 }
