@@ -59,7 +59,7 @@ function completed(text: string): string {
 
 /** Reads JSON, a fragment of it or TOML, in the given dialect or in the one that it shows. */
 export async function openSnippet(text: string, path: string, given?: Client): Promise<Document> {
-  const isToml = !/^\s*[{"]/.test(text) && /^\s*\[?\s*["']?mcp_servers\b/m.test(text);
+  const isToml = !/^\s*[{"]/.test(text) && /^\uFEFF?[ \t]*(?:\[[ \t]*)?["']?mcp_servers\b/m.test(text);
   const reader = isToml ? clients.codex : clients.doforu;
   const document = await toDocument(reader, path, isToml ? text : completed(text));
   if (looksLikeEntry(document.data)) fail('config-unnamed-server', { path });
