@@ -5,20 +5,21 @@ import { expect, test } from './support/app';
 
 test('a browser gets in by the link alone, approves a project’s file and sees the owner go', async ({ launch }) => {
   const { app } = await launch();
-  /** A window with no preload is a plain browser. */
-  async function browse(url: string) {
-    const opened = app.waitForEvent('window');
-    await app.evaluate(({ BrowserWindow }, address) => new BrowserWindow().loadURL(address), url);
-    return opened;
-  }
+  // A window with no preload is a plain browser. Clicks wait for frames, so it must not be throttled.
+  const opened = app.waitForEvent('window');
+  await app.evaluate(({ BrowserWindow }) =>
+    new BrowserWindow({ webPreferences: { backgroundThrottling: false } }).loadURL('about:blank'),
+  );
+  const page = await opened;
 
   const remote = createHome();
   remote.write('project/mcp.json', { mcpServers: { notes: fixtureServer() } });
   const serve = await spawnServe(remote, [], { cwd: remote.path('project') });
   try {
-    await expect((await browse(serve.origin)).getByText('doforu open')).toBeVisible();
+    await page.goto(serve.origin);
+    await expect(page.getByText('doforu open')).toBeVisible();
 
-    const page = await browse(serve.link);
+    await page.goto(serve.link);
     await page.getByRole('button', { name: 'Approve and start' }).click();
     expect(page.url()).toBe(`${serve.origin}/`);
     await page.reload();

@@ -87,7 +87,9 @@ test('signs in from the row, and out from the pane', async ({ home, launch }) =>
     const { app, page } = await launch();
     // Stands in for the user's browser: the service approves at once and redirects back.
     await app.evaluate(({ shell }) => {
-      shell.openExternal = async (url) => void (await fetch(url));
+      shell.openExternal = async (url) => {
+        await fetch(url);
+      };
     });
     await serverRow(page, 'guarded').getByRole('button', { name: 'Sign in' }).click();
     await expect(serverRow(page, 'guarded')).toContainText('Connected');
