@@ -31,7 +31,7 @@ export const config = {
   'config-too-many-servers': '{{path}} 中的服务器超过了 {{limit}} 个的上限。',
   'config-read-only': '{{path}} 属于其他应用，在这里是只读的。请导入其中的服务器，或切回原来的来源。',
   'config-changed': '文件在打开后被修改过。请重新加载后再编辑。',
-  'config-needs-approval': '{{path}} 属于某个项目。批准其中的命令后，服务器才会启动。',
+  'config-needs-approval': '在工作目录中发现了 {{path}}。批准其中的命令后，服务器才会启动。',
   'approval-outdated': '命令在显示之后发生了变化，请重新查看。',
   'inline-missing': '--inline 指定的 {{path}} 不存在。',
   'inline-syntax': '{{path}} 第 {{line}} 行第 {{column}} 列不是有效的 YAML。',
