@@ -4,9 +4,11 @@ import { useTranslation } from 'react-i18next';
 import { call } from '../../bridge';
 import { shortPath } from '../../format';
 import { useAction, useCommand } from '../../hooks';
+import { goTo } from '../../navigation';
 import { useSnapshot } from '../../store';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
+import { Notice } from '../../ui/notice';
 import { Card, CardRow, Section } from '../../ui/page';
 import { toast } from '../../ui/toast';
 
@@ -32,6 +34,18 @@ export function SourceSection(): ReactNode {
         </Button>
       }
     >
+      {config.approval && (
+        <Notice
+          tone="warning"
+          actions={
+            <Button size="sm" onClick={() => goTo('servers')}>
+              {t('source.review')}
+            </Button>
+          }
+        >
+          {t('source.needsApproval')}
+        </Notice>
+      )}
       <Card>
         {config.locations.map(({ source, path, state }) => (
           <CardRow
