@@ -47,6 +47,7 @@ export const clients = {
   'disconnect-field-lost': '{{client}} 不支持“{{name}}”的“{{field}}”',
   'disconnect-values-written': '{{client}} 无法读取 {{variables}}，因此这些值会以明文写入“{{name}}”',
   'disconnect-value-missing': '“{{name}}”需要的 {{variable}} 没有值，请手动填写',
+  'disconnect-dollar': '“{{name}}”的某个值含有 $，{{client}} 可能会把它当作变量',
   'disconnect-bridged': '{{client}} 无法直接连接“{{name}}”，因此该条目改用 mcp-remote',
   'undo-partial': '{{path}} 此后有过改动，因此只撤回 Doforu 的条目',
 };
