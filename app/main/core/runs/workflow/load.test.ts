@@ -20,15 +20,24 @@ const hook = (output: string) => `hooks: { PreToolUse: [{ response: { hookSpecif
 test.each([
   ['depends_on: [third]', 'Unknown node "third".', false],
   ['depends_on: [second]', 'cycle: second → second', false],
-  ['depends_on: first', 'depends_on: ', false],
+  ['depends_on: first', '"depends_on" must be a list', false],
   ['provider: constructor', 'Unknown provider "constructor"', false],
   ['when: $first.output is true', 'Bad condition', false],
   ['when: $first.output == true', 'Add it to depends_on', false],
   ['when: $third.output == true', 'Unknown node "third".', false],
   ['retry: 3', 'The field "retry" is not supported.', false],
-  ['timeout: 5m', 'timeout: ', false],
+  ['timeout: 5m', 'number of milliseconds', false],
+  ['allowed_tools:', '"allowed_tools" must be a list', false],
+  ['model: [a]', '"model" must be text', false],
+  ["model: ''", '"model" is missing or empty', false],
+  ['mcp: { one: { command: x } }', 'path of a JSON file', false],
+  ['hooks: deny', '"hooks" must hold fields', false],
+  ['hooks: { PreToolUse: [{ matcher: Bash }] }', 'response" is missing', false],
+  ['hooks: { PreToolUse: [{ matcher: (, response: {} }] }', 'must be a regular expression', false],
+  ['hooks: { PreToolUse: [{ response: { continue: no } }] }', 'one of: true, false', false],
+  ['model: Do this: now', 'needs quotes', false],
   ['hooks: { Stop: [] }', 'The field "Stop" is not supported.', false],
-  [hook('{ permissionDecision: denied }'), 'permissionDecision: ', false],
+  [hook('{ permissionDecision: denied }'), 'one of: allow, deny', false],
   ['prompt: Again', 'Not valid YAML', false],
   ['mcp: missing.json', 'MCP config file not found', true],
   ['mcp: broken.json', 'MCP config file is not valid JSON', true],
@@ -47,8 +56,8 @@ test.each([
 test.each([
   ['', 'workflow-not-object'],
   ['- id: a', 'workflow-not-object'],
-  ['nodes: []', 'workflow-bad-field'],
-  ['nodes: [null]', 'workflow-bad-field'],
+  ['nodes: []', 'workflow-field-missing'],
+  ['nodes: [null]', 'workflow-expects-map'],
   ['nodes: *nowhere', 'workflow-not-yaml'],
   ['nodes: [{ id: a }]', 'workflow-one-action'],
   ['nodes: [{ id: a b, bash: x }]', 'workflow-bad-id'],
@@ -58,6 +67,17 @@ test.each([
   ['nodes: [{ id: a, command: nothing }]', 'workflow-command-not-found'],
   [`nodes: [${'{},'.repeat(1001)}]`, 'workflow-too-many-nodes'],
 ])('malformed workflow %# is refused', (text, code) => expect(load(text).findings).toMatchObject([{ code, line: 1 }]));
+
+test.each([
+  ['prompt: Fix issue #12 today', ['workflow-cut-by-comment']],
+  ['bash: echo "PR #12"', ['workflow-cut-by-comment']],
+  ['prompt: "Fix issue #12" #soon', []],
+  ['prompt: Fix it # soon', []],
+  ['prompt: Fix it\n    #model: opus', []],
+  ['prompt: Fix it\n      #model: opus', []],
+])('a prompt or script is never cut at a # unasked: %j', (field, codes) => {
+  expect(load(`nodes:\n  - id: a\n    ${field}\n`).findings.map(({ code }) => code)).toEqual(codes);
+});
 
 test('a cycle is spelt out', () => {
   const nodes = ['a:c', 'b:a', 'c:b'].map(([id, , on]) => `- { id: ${id}, bash: x, depends_on: [${on}] }`);

@@ -1,10 +1,10 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document, type YAMLError } from 'yaml';
 import type { z } from 'zod';
 import { message, toProblem, type Problem } from '../../../contract/problems';
 import { agents, isProvider, type Provider } from '../agents';
 import { parseCondition, type Condition } from './condition';
 import { NODE_ID } from './references';
-import { nodeSchema, workflowSchema, type NodeFields } from './schema';
+import { nodeSchema, schemaProblem, workflowSchema, type NodeFields } from './schema';
 
 const MAX_NODES = 1000;
 
@@ -52,17 +52,26 @@ function keepAsTyped(document: Document): void {
   });
 }
 
+/** In `prompt: Fix issue #12`, YAML drops the number as a comment. One that is meant has a space after its `#`. */
+function cutShort(text: string, document: Document, path: Path): boolean {
+  const value = document.getIn(path, true);
+  return isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#[^\s#]/.test(text.slice(value.range?.[1]));
+}
+
 function schemaFindings({ issues }: z.ZodError, lineOf: (...path: Path) => number): Finding[] {
   return issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys'
       ? issue.keys.map((field) =>
           errorAt(lineOf(...issue.path, field), message('workflow-unsupported-field', { field })),
         )
-      : errorAt(
-          lineOf(...issue.path),
-          message('workflow-bad-field', { field: issue.path.join('.') || 'nodes', detail: issue.message }),
-        ),
+      : errorAt(lineOf(...issue.path), schemaProblem(issue)),
   );
+}
+
+function yamlProblem({ code, message: detail }: YAMLError): Problem {
+  if (code === 'MULTIPLE_DOCS') return message('workflow-not-object');
+  const mayBeText = code === 'BLOCK_AS_IMPLICIT_KEY' || code === 'TAG_RESOLVE_FAILED';
+  return message(mayBeText ? 'workflow-needs-quotes' : 'workflow-not-yaml', { detail });
 }
 
 const WHOLE_ID = new RegExp(`^${NODE_ID.source}$`, 'u');
@@ -90,7 +99,7 @@ export function parseWorkflow(text: string): {
 
   // A warning counts too: YAML takes the first word of `prompt: !urgent fix it` for a tag, and drops it.
   const [error] = [...document.errors, ...document.warnings];
-  if (error) return refuse(lineAt(error.pos[0]), message('workflow-not-yaml', { detail: error.message }));
+  if (error) return refuse(lineAt(error.pos[0]), yamlProblem(error));
   if (!isMap(document.contents)) return refuse(1, message('workflow-not-object'));
   let data: Record<string, unknown>;
   try {
@@ -117,7 +126,7 @@ export function parseWorkflow(text: string): {
     raw: unknown,
     lineOf: typeof topLine,
   ): z.infer<z.ZodObject<Shape>> | undefined {
-    const { error: misfit } = schema.safeParse(raw);
+    const { error: misfit } = schema.safeParse(raw, { reportInput: true });
     if (misfit) findings.push(...schemaFindings(misfit, lineOf));
     return schema.strip().safeParse(raw).data;
   }
@@ -139,6 +148,9 @@ export function parseWorkflow(text: string): {
 
     if ([fields.prompt, fields.command, fields.bash].filter(Boolean).length !== 1)
       report('id', message('workflow-one-action'));
+    for (const field of ['prompt', 'bash'])
+      if (cutShort(text, document, ['nodes', index, field]))
+        report(field, message('workflow-cut-by-comment', { field }));
     for (const field of AGENT_FIELDS)
       if (fields.bash && fields[field]) report(field, message('workflow-agent-field', { field }));
     const provider = toProvider(fields.provider, lineOf('provider')) ?? defaultProvider;

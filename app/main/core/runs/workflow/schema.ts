@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { message, type Problem } from '../../../contract/problems';
 
 const text = z.string().trim().min(1);
 const names = z.array(text);
@@ -15,7 +16,7 @@ function isPattern(matcher: string): boolean {
 const hookRules = (event: string, fields: z.ZodRawShape): z.ZodType<HookRule[]> =>
   z.array(
     z.strictObject({
-      matcher: z.string().refine(isPattern, 'not a regular expression').optional(),
+      matcher: z.string().refine(isPattern).optional(),
       response: z.strictObject({
         hookSpecificOutput: z
           .strictObject({ hookEventName: z.literal(event).optional(), additionalContext: text.optional(), ...fields })
@@ -68,6 +69,20 @@ export const workflowSchema = z.strictObject({
   model: text.optional(),
   nodes: z.array(z.unknown()).min(1),
 });
+
+/** Says what a field lacks, given an issue with its `input`. */
+export function schemaProblem(issue: z.core.$ZodIssue): Problem {
+  const field = issue.path.join('.') || 'nodes';
+  if (field === 'timeout') return message('workflow-bad-timeout');
+  if (issue.code === 'invalid_value')
+    return message('workflow-expects-one-of', { field, values: issue.values.join(', ') });
+  if (issue.code === 'too_small' || issue.input === undefined) return message('workflow-field-missing', { field });
+  if (issue.code !== 'invalid_type') return message('workflow-expects-pattern', { field });
+  if (issue.expected === 'boolean') return message('workflow-expects-one-of', { field, values: 'true, false' });
+  if (issue.expected === 'array') return message('workflow-expects-list', { field });
+  if (issue.expected !== 'string') return message('workflow-expects-map', { field });
+  return message(field === 'mcp' ? 'workflow-expects-path' : 'workflow-expects-text', { field });
+}
 
 export type Hooks = z.infer<typeof hooksSchema>;
 export type NodeFields = z.infer<typeof nodeSchema>;
