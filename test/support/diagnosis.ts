@@ -1,16 +1,18 @@
 import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
-import type { Home } from './home';
+import { fixturePath, type Home } from './home';
 import { openPool } from './pool';
 
-/** Starts one server named `s`, and gives the problem of its first attempt and the ways to fix it. */
-export async function failing(home: Home, entry: object) {
+/** Starts one server named `s`, and gives the problem of its first attempt, or the first with `code`, and its fixes. */
+export async function failing(home: Home, entry: object, code?: string) {
   home.writeServers({ s: entry });
   const core = await openPool(home);
   await core.pool.get('s').settled();
+  if (code) await expect.poll(() => core.summary('s').problem?.code).toBe(code);
   const { problem, state } = core.summary('s');
   const connects = () => core.reach('s', 'connected');
   return {
@@ -42,6 +44,16 @@ export async function failing(home: Home, entry: object) {
       await connects();
     },
   };
+}
+
+/** Writes an executable file, by default a working server. */
+export function program(
+  home: Home,
+  path: string,
+  text = `#!/bin/sh\nexec "${process.execPath}" "${fixturePath('server.mjs')}"\n`,
+) {
+  chmodSync(home.write(path, text), 0o755);
+  return home.path(path);
 }
 
 /** Listens on loopback until the test ends, and gives the port. */

@@ -70,6 +70,7 @@ export const configMessages = {
   'undo-conflict': '"{{name}}" has changed again since, so nothing was undone.',
 
   'undefined-env-vars': 'undefined env vars: {{names}}',
+  'input-not-expanded': 'Only VS Code fills in ${input:{{name}}}. Write the value, a variable or ${secret:{{name}}}.',
   'missing-variable': '{{name}} is not set.',
   'missing-secret': 'The secret {{name}} is not in the keychain.',
   'missing-workspace-folder':

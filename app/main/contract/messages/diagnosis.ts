@@ -4,6 +4,8 @@ export const diagnosisMessages = {
   'runtime-too-old': 'The server needs a newer version of {{runtime}} than the one installed.',
   'command-has-arguments': '"command" holds a whole command line. The program belongs there, and the rest in "args".',
   'not-executable': '{{path}} is not executable. Allow that with chmod +x, or start it through its interpreter.',
+  'interpreter-missing': '{{path}} is run by {{interpreter}}, which does not exist. Install the program again.',
+  'script-line-ends': '{{path}} has Windows line ends, so its #! line does not work. Save it with LF line ends.',
   'folder-missing': 'The working folder {{path}} does not exist.',
   'script-missing': 'The script {{path}} does not exist.',
   'path-missing': 'The server was given {{path}}, which does not exist.',
@@ -34,7 +36,7 @@ export const diagnosisMessages = {
   'proxy-refused':
     'The proxy refused the request with status {{status}}. Check its user name and password, and its rules.',
   'certificate-untrusted':
-    'The certificate of {{host}} is not signed by an authority that Doforu trusts. Name your authority’s certificate in NODE_EXTRA_CA_CERTS and start Doforu again.',
+    'The certificate of {{host}} is not signed by an authority that Doforu trusts. Name your authority’s certificate in NODE_EXTRA_CA_CERTS, in your shell’s profile or user variables, and use Reload.',
   'certificate-expired':
     'The certificate of {{host}} has expired or is not valid yet. Check this computer’s clock too.',
   'certificate-wrong-host': 'The certificate at {{host}} is for another name.',

@@ -68,6 +68,11 @@ describe('variables', () => {
     });
   });
 
+  test('a prompt of VS Code’s is not passed on in silence', async () => {
+    const { warnings } = await setUp().launch({ command: 'x', env: { KEY: '${input:api-key}' } });
+    expect(warnings).toMatchObject([{ message: expect.stringContaining('Only VS Code fills in ${input:api-key}.') }]);
+  });
+
   test('an argument that names the entry’s own variable is left for the program', async () => {
     const { args } = await setUp().launch({ command: 'x', args: ['Authorization:${AUTH}'], env: { AUTH: 'Bearer k' } });
     expect(args).toEqual(['Authorization:${AUTH}']);

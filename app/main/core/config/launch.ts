@@ -161,6 +161,12 @@ function remoteLaunch(transport: RemoteLaunch['transport'], { url = '', headers 
   return { transport, url: url.trim(), headers, oauth };
 }
 
+/** VS Code's prompts, which come along when one of its snippets is pasted into the file. */
+function inputPrompts(definition: Definition): Message[] {
+  const names = textsOf(usedFields(definition)).flatMap(({ text }) => /\$\{input:([\w.-]+)\}/.exec(text)?.[1] ?? []);
+  return [...new Set(names)].map((name) => message('input-not-expanded', { name }));
+}
+
 /** Rejects with a `ProblemError`, which carries a `set-value` fix when a variable or secret is missing. */
 export async function resolveLaunch(definition: Definition, context: LaunchContext): Promise<Launch> {
   if (definition.problem) throw new ProblemError(definition.problem);
@@ -178,6 +184,7 @@ export async function resolveLaunch(definition: Definition, context: LaunchConte
     warnings: [
       ...(unset.size > 0 ? [message('undefined-env-vars', { names: [...unset].join(', ') })] : []),
       ...misspeltFields(definition.entry),
+      ...inputPrompts(definition),
     ],
   };
 }

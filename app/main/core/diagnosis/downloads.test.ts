@@ -19,7 +19,7 @@ const npx = (name: string, port: number) => ({
 });
 
 /** A registry with one package, `served`, which answers only while it is `open`. */
-async function registry(home: Home) {
+async function registry(home: Home, port?: number) {
   const manifest = { name: 'served', version: '1.0.0', bin: { served: 'server.mjs' } };
   home.write('package/package.json', manifest);
   home.write('package/server.mjs', `#!/usr/bin/env node\n${readFileSync(fixturePath('server.mjs'), 'utf8')}`);
@@ -32,7 +32,7 @@ async function registry(home: Home) {
     else if (url === '/served.tgz') response.end(tarball);
     else response.writeHead(404).end('{}');
   });
-  state.port = await listen(server);
+  state.port = await listen(server, port);
   return state;
 }
 
@@ -57,7 +57,10 @@ describe.skipIf(process.platform === 'win32')('through the real npx', () => {
   });
 
   test('a registry that cannot be reached', async () => {
-    const { problem } = await failing(scratchHome(), npx('served', await freePort()));
-    expect(problem.code).toBe('download-failed');
+    const [home, port] = [scratchHome(), await freePort()];
+    const server = await failing(home, npx('served', port));
+    expect(server.problem.code).toBe('download-failed');
+    await registry(home, port);
+    await server.retry();
   });
 });

@@ -33,7 +33,7 @@ export interface Failure {
   /** How many times in a row the server has died soon after connecting. */
   crashes: number;
   /** Hides this server's secrets in any text. */
-  mask(text: string): string;
+  mask: (text: string) => string;
 }
 
 export interface Diagnosis {
@@ -68,7 +68,7 @@ function remoteCause(facts: Facts<Remote>): Finding | undefined {
 }
 
 /** Says what happened, and makes no guess at why. */
-function plainAccount({ timedOutAfterMs, exit, crashes, phase, error }: Failure): Finding {
+function plainAccount({ timedOutAfterMs, exit, crashes, phase, error, mask }: Failure): Finding {
   const state = 'retrying';
   if (timedOutAfterMs) {
     const longer = edit('fix-wait-longer', { seconds: Math.max(60, Math.ceil(timedOutAfterMs / 250)) });
@@ -78,7 +78,9 @@ function plainAccount({ timedOutAfterMs, exit, crashes, phase, error }: Failure)
   if (crashes >= CRASH_LOOP && exit) return { code: 'crash-loop', params: { count: crashes }, state, fixes };
   if (exit?.signal) return { code: 'server-killed', params: { signal: exit.signal }, state, fixes };
   if (exit) return { code: 'server-exited', params: { status: exit.code ?? '' }, state, fixes };
-  const detail = plainLines(errorChain(error).map((link) => link.message.replace(/\s+/g, ' '))).at(-1) ?? String(error);
+  // Masked first: a secret that is cut in two would no longer be known.
+  const detail =
+    plainLines(errorChain(error).map((link) => mask(link.message).replace(/\s+/g, ' '))).at(-1) ?? String(error);
   return { code: phase === 'running' ? 'connection-dropped' : 'connect-failed', params: { detail }, state, fixes };
 }
 

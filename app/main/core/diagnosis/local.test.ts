@@ -1,12 +1,11 @@
-import { chmodSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { answerMcp, failing, freePort, listen } from '../../../../test/support/diagnosis';
+import { answerMcp, failing, freePort, listen, program } from '../../../../test/support/diagnosis';
 import { scratchHome } from '../../../../test/support/doforu';
 import { fixtureServer } from '../../../../test/support/fixture-server';
 import { fixturePath, type Home } from '../../../../test/support/home';
-import { findCommand } from '../system/command';
 
 const node = process.execPath;
 const fixture = fixturePath('server.mjs');
@@ -20,11 +19,6 @@ const script = (home: Home, code: string, args: string[] = []) => ({
   args: [home.write('server.mjs', `${code}\n${SERVE}`), ...args],
   ...once,
 });
-
-function program(home: Home, path: string, text = `#!/bin/sh\nexec "${node}" "${fixture}"\n`) {
-  chmodSync(home.write(path, text), 0o755);
-  return home.path(path);
-}
 
 describe('a program that does not start', () => {
   test.skipIf(onWindows).each([
@@ -97,6 +91,18 @@ describe('a program that does not start', () => {
     await server.apply('fix-use-interpreter');
   });
 
+  test.skipIf(onWindows).each([
+    ['#!/gone/venv/bin/python\n', 'interpreter-missing'],
+    ['#!/bin/sh\r\n', 'script-line-ends'],
+    ['#!/usr/bin/env node\r\n', 'script-line-ends'],
+  ])('a script that starts with %j', async (text, code) => {
+    const home = scratchHome();
+    const server = await failing(home, { command: program(home, 'tool', text) });
+    expect(server.problem).toMatchObject({ code, params: { path: home.path('tool') } });
+    program(home, 'tool');
+    await server.retry();
+  });
+
   test('a missing working folder is not blamed on the command', async () => {
     const server = await failing(scratchHome(), fixtureServer([], { cwd: 'gone' }));
     expect(server.problem.code).toBe('folder-missing');
@@ -140,11 +146,19 @@ describe('a program that exits', () => {
     await server.retry();
   });
 
-  test('it needs a newer Node.js', async () => {
+  test.skipIf(onWindows)('it needs a newer Node.js, and connects once that is installed', async () => {
     const home = scratchHome();
-    const { problem, fixes } = await failing(home, script(home, `import 'node:from-a-later-release';`));
-    expect(problem).toMatchObject({ code: 'runtime-too-old', params: { runtime: 'Node.js' } });
-    expect(fixes).toEqual(['fix-install', 'fix-retry']);
+    // Plays a release from before `fetch`.
+    program(
+      home,
+      'bin/node',
+      `#!/bin/sh\nexec "${node}" -r "${home.write('old.cjs', 'delete globalThis.fetch')}" "$@"\n`,
+    );
+    const server = await failing(home, { ...script(home, 'fetch;'), command: 'node', env: { PATH: home.path('bin') } });
+    expect(server.problem).toMatchObject({ code: 'runtime-too-old', params: { runtime: 'Node.js' } });
+    expect(server.fixes).toEqual(['fix-install', 'fix-retry']);
+    program(home, 'bin/node', `#!/bin/sh\nexec "${node}" "$@"\n`);
+    await server.retry();
   });
 
   const needsKey = (text: string) =>
@@ -180,34 +194,25 @@ describe('a program that exits', () => {
     await server.supply('real');
   });
 
-  const docker = findCommand('docker', { env: process.env, cwd: '/', platform: process.platform });
-  test.skipIf(!docker || process.platform === 'win32')('Docker is not running', async () => {
-    const home = scratchHome();
-    mkdirSync(home.path('bin'));
-    symlinkSync(docker!, home.path('bin/docker'));
-    const env = { PATH: home.path('bin'), DOCKER_HOST: `unix://${home.path('docker.sock')}` };
-    const server = await failing(home, { command: 'docker', args: ['run', '-i', 'image'], env });
-    expect(server).toMatchObject({ state: 'retrying', problem: { code: 'docker-not-running' }, fixes: ['fix-retry'] });
-    // A stand-in plays the running Docker.
-    renameSync(program(home, 'running'), home.path('bin/docker'));
-    await server.retry();
+  test('its port is taken, and it can be told to speak stdio', async () => {
+    const [home, port] = [scratchHome(), await listen(createServer())];
+    const code = `if (process.env.TRANSPORT !== 'stdio') {
+      (await import('node:http')).createServer().listen(${port}, '127.0.0.1');
+      await new Promise(() => {});
+    }`;
+    const server = await failing(home, { ...script(home, code), env: { TRANSPORT: 'sse' } });
+    expect(server.problem.code).toBe('port-in-use');
+    await server.apply('fix-use-stdio');
   });
 
-  test.each([
-    [
-      'package-missing',
-      '  cause: Because acme was not found in the package registry and you require acme, we can conclude…',
-    ],
-    ['download-failed', '  cause: Failed to fetch: `https://mirror.example/simple/acme/`'],
-    ['runtime-too-old', 'error: No interpreter found for Python >=3.99 in virtual environments'],
-    ['path-missing', 'error: No such file or directory (os error 2)'],
-    ['dependency-missing', '/usr/bin/python3: No module named acme'],
-    ['image-missing', 'docker: Error response from daemon: pull access denied for acme/mcp, repository does not exist'],
-    ['port-in-use', 'Error: listen EADDRINUSE: address already in use :::3001'],
-  ])('%s, in the words of another tool', async (code, line) => {
-    const home = scratchHome();
-    const flags = ['--stderr', line, '--exit', '2', '--directory', home.path('gone')];
-    expect((await failing(home, fixtureServer(flags, once))).problem).toMatchObject({ code, evidence: [line] });
+  test.skipIf(onWindows)('by a signal', async () => {
+    const server = await failing(scratchHome(), {
+      command: 'sh',
+      args: ['-c', `[ -e killed ] && exec "${node}" "${fixture}"; : >killed; kill -9 $$`],
+      ...once,
+    });
+    expect(server.problem).toMatchObject({ code: 'server-killed', params: { signal: 'SIGKILL' } });
+    await server.retry();
   });
 
   test('for no known reason: the status and the last lines, and no guess', async () => {
@@ -233,6 +238,9 @@ describe('a program that does not answer', () => {
     await new Promise(() => setInterval(() => {}, 1000));
   }`;
 
+  // On a busy machine, an attempt may end before Node.js has started.
+  const patient = { timeout: 1000, reconnect: { initialDelayMs: 1, maxDelayMs: 1, maxAttempts: 30 } };
+
   test('is given longer, and its calls are not', async () => {
     const server = await failing(scratchHome(), fixtureServer(['--delay', '300'], { timeout: 100, ...once }));
     expect(server.problem.code).toBe('connect-timeout');
@@ -242,17 +250,21 @@ describe('a program that does not answer', () => {
 
   test('is an HTTP server that can be told to speak stdio', async () => {
     const home = scratchHome();
-    const server = await failing(home, { ...script(home, banner(1234), ['--transport', 'http']), timeout: 1500 });
-    expect(server.problem).toMatchObject({ code: 'http-as-stdio', evidence: ['Listening on http://localhost:1234'] });
+    const server = await failing(
+      home,
+      { ...script(home, banner(1234), ['--transport', 'http']), ...patient },
+      'http-as-stdio',
+    );
+    expect(server.problem.evidence).toEqual(['Listening on http://localhost:1234']);
     await server.apply('fix-use-stdio');
   });
 
   test('is an HTTP server to connect to', async () => {
     const [home, port] = [scratchHome(), await freePort()];
-    const server = await failing(home, { ...script(home, banner(port)), timeout: 1500 });
+    const server = await failing(home, { ...script(home, banner(port)), ...patient }, 'http-as-stdio');
     await listen(createServer(answerMcp), port);
     await server.apply('fix-use-url');
-    expect(server.entry()).toEqual({ url: `http://localhost:${port}/mcp`, timeout: 1500, ...once });
+    expect(server.entry()).toEqual({ url: `http://localhost:${port}/mcp`, ...patient });
   });
 });
 

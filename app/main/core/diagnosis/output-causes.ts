@@ -9,6 +9,7 @@ import { notFound, type Local } from './program-causes';
 import { install, NODE, programName, PYTHON, runtimeOf } from './runtimes';
 
 const DOWNLOAD_SECONDS = 300;
+const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/;
 
 /** A shim or `#!/usr/bin/env` did not find what it runs. Windows has a `python` that only points to its store. */
 const innerCommandMissing: Cause<Local> = ({ output, exit }) => {
@@ -78,8 +79,7 @@ const pathMissing: Cause<Local> = ({ output, launch }) => {
     /Cannot find module|can't open|no such file|does not exist|ENOENT|not found|cannot access|not accessible/i,
   );
   for (const [index, arg] of args.entries()) {
-    const isScript =
-      /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/.test(arg) && args.slice(0, index).every((flag) => /^-|^run$/.test(flag));
+    const isScript = SCRIPT.test(arg) && args.slice(0, index).every((flag) => /^-|^run$/.test(flag));
     if (!(isAbsolute(arg) || isScript || /^\.\.?[\\/]/.test(arg)) || existsSync(resolve(cwd, arg))) continue;
     // uv does not say which folder it could not enter.
     const mark = args[index - 1] === '--directory' ? 'os error 2' : isAbsolute(arg) ? arg : basename(arg);
@@ -89,6 +89,17 @@ const pathMissing: Cause<Local> = ({ output, launch }) => {
     return { code, params: { path: resolve(cwd, arg) }, state: 'failed', evidence, fixes: [openForm, retry] };
   }
   return undefined;
+};
+
+/** `uv run` takes a script that is not there for a program. */
+const uvTargetMissing: Cause<Local> = ({ output, launch: { args, cwd } }) => {
+  const found = search(output, /^error: Failed to spawn: `(.+)`/);
+  if (!found || !search(output, /\(os error 2\)|program not found/)) return undefined;
+  const { caught, evidence } = found;
+  if (!SCRIPT.test(caught)) return { ...notFound(caught), evidence };
+  const folder = args.find((_, index) => args[index - 1] === '--directory') ?? '';
+  const params = { path: resolve(cwd, folder, caught) };
+  return { code: 'script-missing', params, state: 'failed', evidence, fixes: [openForm, retry] };
 };
 
 const dependencyMissing: Cause<Local> = ({ output }) => {
@@ -185,4 +196,4 @@ export const slowDownload: Cause<Local> = ({ output, launch, timedOutAfterMs = 0
 export const setupCauses = [innerCommandMissing, docker, packageMissing, downloadFailed, dependencyMissing];
 
 /** What a server said as it exited. npm only warns of an old engine, so that comes last. */
-export const exitCauses = [pathMissing, keyRequired, portInUse, runtimeTooOld];
+export const exitCauses = [uvTargetMissing, pathMissing, keyRequired, portInUse, runtimeTooOld];

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import type { Fix } from '../../contract/problems';
 import { maskCommandLine } from '../../contract/sensitive';
@@ -21,6 +21,8 @@ const OTHER_SPELLINGS = new Map([
   ['python', ['python3', 'py']],
   ['python3', ['python', 'py']],
 ]);
+
+const SHEBANG_BYTES = 512;
 
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
@@ -81,5 +83,27 @@ const notExecutable: Cause<Local> = (facts) => {
   return path && /\b(?:EACCES|ENOEXEC|EFTYPE)\b/.test(facts.errorText) ? cannotRun(path, facts) : undefined;
 };
 
+function firstLine(path: string): string {
+  const head = Buffer.alloc(SHEBANG_BYTES);
+  const file = openSync(path, 'r');
+  try {
+    return head.toString('utf8', 0, readSync(file, head)).split('\n')[0]!;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The system says "no such file" of a script that is there when its `#!` line names nothing. */
+const brokenShebang: Cause<Local> = (facts) => {
+  const unfound = facts.exit ? facts.exit.code === 127 : facts.errorText.includes('ENOENT');
+  const path = unfound && locate(facts.launch.command, facts);
+  if (!path) return undefined;
+  const line = firstLine(path);
+  const interpreter = /^#!\s*(\S+)/.exec(line)?.[1];
+  const code = line.endsWith('\r') ? 'script-line-ends' : 'interpreter-missing';
+  if (!interpreter || (code === 'interpreter-missing' && existsSync(interpreter))) return undefined;
+  return { code, params: { path, interpreter }, state: 'failed', fixes: [retry, openForm] };
+};
+
 /** Why a program did not start. The disk tells more than the error: ENOENT also stands for a missing `cwd`. */
-export const programCauses = [folderMissing, commandMissing, notExecutable];
+export const programCauses = [folderMissing, commandMissing, notExecutable, brokenShebang];

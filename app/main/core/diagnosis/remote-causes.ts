@@ -50,7 +50,8 @@ const network: Cause<Remote> = ({ errorText, launch, entry }): Finding | undefin
 
   for (const [pattern, code] of CERTIFICATES) {
     const found = search(lines, pattern);
-    if (found) return { code, params, state: 'failed', ...found, fixes: [retry] };
+    const fixes = code === 'certificate-wrong-host' ? [openForm, retry] : [retry];
+    if (found) return { code, params, state: 'failed', ...found, fixes };
   }
   const plain = search(lines, /wrong.version.number|packet.length.too.long/i);
   // Elsewhere, dropping TLS would send the user's keys in the clear.

@@ -60,6 +60,7 @@ export const config = {
   'change-unknown': '该改动已无法撤销，“配置”页的备份中可能还有。',
   'undo-conflict': '“{{name}}”此后又被修改过，因此没有撤销。',
   'undefined-env-vars': '未定义的环境变量：{{names}}',
+  'input-not-expanded': '只有 VS Code 会填入 ${input:{{name}}}。请改写为具体的值、变量或 ${secret:{{name}}}。',
   'missing-variable': '尚未设置 {{name}}。',
   'missing-secret': '钥匙串中没有密钥 {{name}}。',
   'missing-workspace-folder':

@@ -4,6 +4,8 @@ export const diagnosis = {
   'runtime-too-old': '已安装的 {{runtime}} 版本过旧，服务器需要更新的版本。',
   'command-has-arguments': '"command" 中写了整条命令行。这里只应写程序，其余部分请放入 "args"。',
   'not-executable': '{{path}} 不可执行。请用 chmod +x 授权，或通过解释器启动。',
+  'interpreter-missing': '{{path}} 要由 {{interpreter}} 运行，但它不存在。请重新安装该程序。',
+  'script-line-ends': '{{path}} 使用 Windows 换行符，其 #! 行因此无效。请改用 LF 换行符保存。',
   'folder-missing': '工作目录 {{path}} 不存在。',
   'script-missing': '脚本 {{path}} 不存在。',
   'path-missing': '传给服务器的 {{path}} 不存在。',
@@ -30,7 +32,7 @@ export const diagnosis = {
   'proxy-unreachable': '无法访问代理 {{host}}，请检查“设置”中的代理或代理环境变量。',
   'proxy-refused': '代理拒绝了请求（状态码 {{status}}），请检查用户名、密码和代理规则。',
   'certificate-untrusted':
-    '{{host}} 的证书不是由 Doforu 信任的机构签发的。请在 NODE_EXTRA_CA_CERTS 中指定你的 CA 证书，然后重新启动 Doforu。',
+    '{{host}} 的证书不是由 Doforu 信任的机构签发的。请在 shell 配置文件或用户变量中用 NODE_EXTRA_CA_CERTS 指定你的 CA 证书，然后重新加载。',
   'certificate-expired': '{{host}} 的证书已过期或尚未生效，也请检查本机时间。',
   'certificate-wrong-host': '{{host}} 的证书属于其他域名。',
   'not-https': '{{host}} 不支持 HTTPS。',
