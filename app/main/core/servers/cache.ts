@@ -12,6 +12,8 @@ export interface Offer extends Lists {
   modern: boolean;
   capabilities: ServerCapabilities;
   instructions?: string;
+  /** Only the tools, as one project's copy of a `workspace` server listed them. */
+  lent?: boolean;
 }
 
 interface Stored {

@@ -54,7 +54,7 @@ export interface Server {
   readonly lastUsed: number | undefined;
   /** Its running programs. */
   readonly trees: ProcessTree[];
-  /** The catalogue with the resources that a `workspace` server has listed for that folder, and for no other. */
+  /** What a `workspace` server's copy in that folder has listed, else the common catalogue. */
   catalogueIn(workspace: string | undefined): Catalogue | undefined;
   summary(): ServerSummary;
   /**

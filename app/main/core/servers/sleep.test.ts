@@ -125,6 +125,24 @@ describe('workspace scope', () => {
     expect([resourcesIn(home.path('other')), resourcesIn()]).toEqual([[], []]);
   });
 
+  test("what one folder's process offers reaches neither another folder nor the cache", async () => {
+    const home = scratchHome({ a: fixtureServer(['--resources'], { scope: 'workspace' }) });
+    const workspace = home.path('acme');
+    mkdirSync(workspace);
+    const core = await openPool(home);
+    await core.reach('a', 'asleep');
+    await core.ask('a', 'add_tool', { name: 'deploy_acme' }, { workspace });
+    const shownIn = (folder?: string) => {
+      const { instructions, tools } = core.pool.get('a').catalogueIn(folder)!;
+      return [instructions, tools.has('deploy_acme')];
+    };
+    await expect.poll(() => shownIn(workspace)).toEqual([workspace, true]);
+    for (const folder of [home.path('other'), undefined])
+      expect(shownIn(folder)).toEqual([home.path('.doforu'), false]);
+    await core.close();
+    expect(home.read('.doforu/mcp/cache/a.json')).not.toContain('acme');
+  });
+
   test('a failure in one folder leaves the tools listed, and the next call tries again', async () => {
     const home = scratchHome({ a: fixtureServer([], { scope: 'workspace' }) });
     const caller = { workspace: home.path('later') };
@@ -137,12 +155,16 @@ describe('workspace scope', () => {
   });
 
   test("a server that runs only inside a project is listed from the first client's folder", async () => {
-    const home = scratchHome({ a: { command: process.execPath, args: ['${workspaceFolder}/server.mjs'] } });
+    const home = scratchHome({
+      a: { command: process.execPath, args: ['${workspaceFolder}/server.mjs', '--resources'] },
+    });
     home.write('project/server.mjs', `import ${JSON.stringify(pathToFileURL(fixturePath('server.mjs')))};`);
     const core = await openPool(home);
     await core.reach('a', 'failed');
     await core.pool.get('a').listed(home.path('project'));
     await core.reach('a', 'connected');
     expect(core.tools('a')).toContain('echo');
+    const instructionsIn = (folder: string) => core.pool.get('a').catalogueIn(home.path(folder))?.instructions;
+    expect(['project', 'other'].map(instructionsIn)).toEqual([home.path('project'), undefined]);
   });
 });

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { readPowerShell } from './powershell';
 
@@ -44,7 +45,8 @@ function readProc(): ProcessRow[] {
 }
 
 async function read(platform: NodeJS.Platform): Promise<ProcessRow[]> {
-  if (platform === 'linux') return readProc();
+  // It is read without a pause, so it waits a turn for the other callers.
+  if (platform === 'linux') return setImmediate().then(readProc);
   if (platform === 'win32') return parseProcessTable(await readPowerShell(WINDOWS_SCRIPT, process.env));
   return parseProcessTable((await promisify(execFile)('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,rss='])).stdout);
 }
