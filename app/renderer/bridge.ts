@@ -44,7 +44,7 @@ export async function redeemLink(): Promise<void> {
 }
 
 async function send(name: string, input: unknown, options?: CallOptions): Promise<unknown> {
-  if (window.doforu) return valueOf(await window.doforu.call(name, input));
+  if (window.doforu) return valueOf(JSON.parse(await window.doforu.call(name, input)) as Reply);
   return post(`/api/mcp/${name}`, input, options?.signal);
 }
 

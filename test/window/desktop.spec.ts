@@ -42,7 +42,7 @@ test('the page has no Node, no permissions and no way to leave', async ({ home, 
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
   expect(await page.evaluate(() => window.open('about:blank'))).toBeNull();
   const reply = await page.evaluate((url) => (window as any).doforu.call('openUrl', { url }), elsewhere);
-  expect(reply).toMatchObject({ ok: false, problem: { code: 'invalid-input' } });
+  expect(JSON.parse(reply)).toMatchObject({ ok: false, problem: { code: 'invalid-input' } });
 
   const prevented = await app.evaluate(({ BrowserWindow }) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]!;

@@ -11,6 +11,6 @@ export function serveCalls(window: MainWindow, dispatch: Dispatch): void {
   ipcMain.handle(channel, ({ senderFrame }, name: unknown, input: unknown) => {
     const trusted = senderFrame?.origin === rendererOrigin && senderFrame === window.current?.webContents.mainFrame;
     if (!trusted) throw new Error('This page may not call Doforu.');
-    return dispatch(String(name), input, { signal: window.pageClosed });
+    return dispatch(String(name), input, { signal: window.pageClosed }).then((reply) => JSON.stringify(reply));
   });
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { returns, type CallOf } from '../command';
-import type { Reply } from '../problems';
 
 export interface DesktopState {
   revision: number;
@@ -35,7 +34,8 @@ export type DesktopCall = CallOf<typeof desktopCommands>;
 
 /** All that the preload exposes, as `window.doforu`. */
 export interface PreloadApi {
-  call(name: string, input: unknown): Promise<Reply>;
+  /** Gives a `Reply` as JSON text: copying a large object across the context bridge would stall the page. */
+  call(name: string, input: unknown): Promise<string>;
 }
 
 /** A type, so that the preload can agree on the name without loading this file. */
