@@ -19,7 +19,8 @@ function goToNumberedPage(event: KeyboardEvent): void {
   const page = pages[Number(event.key) - 1];
   if (!page || !(event.metaKey || event.ctrlKey) || event.altKey) return;
   event.preventDefault();
-  goTo(page[0]);
+  // Leaving the page would take its dialog along, and what was typed there.
+  if (!(event.target as Element).closest('[role=dialog]')) goTo(page[0]);
 }
 
 export function Sidebar(): ReactNode {

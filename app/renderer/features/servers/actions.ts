@@ -2,6 +2,7 @@ import { t } from 'i18next';
 import { call } from '../../bridge';
 import { closeServer, useNavigation } from '../../navigation';
 import { toast, toastChange, toastError } from '../../ui/toast';
+import { setUnsaved } from './form/unsaved';
 
 export function setEnabled(name: string, enabled: boolean): void {
   call('setEnabled', { name, enabled }).catch(toastError);
@@ -14,6 +15,7 @@ export function restart(name: string): void {
 export function remove(name: string): void {
   call('removeServer', { name }).then((change) => {
     if (useNavigation.getState().server === name) closeServer();
+    setUnsaved(name, undefined);
     toastChange(t('servers:deleted', { name }), change);
   }, toastError);
 }

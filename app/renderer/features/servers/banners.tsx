@@ -10,6 +10,7 @@ import { useSnapshot } from '../../store';
 import { Button } from '../../ui/button';
 import { CodeBlock } from '../../ui/code-block';
 import { Notice } from '../../ui/notice';
+import { ConnectHint } from './connect-hint';
 import styles from './servers-page.module.css';
 
 function Approval({ path, hash, commands }: NonNullable<ConfigState['approval']> & { path: string }): ReactNode {
@@ -86,6 +87,7 @@ export function Banners(): ReactNode {
           {t('readOnlySource', { path: shortPath(config.path) })}
         </Notice>
       )}
+      {servers.some(({ origin }) => origin !== 'bundled') && !config.readOnly && <ConnectHint />}
     </div>
   );
 }

@@ -11,6 +11,7 @@ import { classes } from '../../ui/classes';
 import { Switch } from '../../ui/switch';
 import { restart, setEnabled } from './actions';
 import { FixButton } from './fixes/fix-button';
+import { useUnsaved } from './form/unsaved';
 import { groupOf } from './groups';
 import styles from './server-list.module.css';
 import { StateIcon, StateWord } from './state';
@@ -34,6 +35,7 @@ export const ServerRow = memo(function ServerRow({
   const { t } = useTranslation('servers');
   const statusId = useId();
   const { name, problem, state } = server;
+  const unsaved = useUnsaved(({ edits }) => edits.has(name));
   const failing = groupOf(state) === 'attention';
   const off = state === 'disabled';
   const note = (off ? undefined : problem) ?? server.warnings[0];
@@ -78,6 +80,7 @@ export const ServerRow = memo(function ServerRow({
           {name}
         </button>
         {server.origin !== 'file' && <Badge>{t(`origin.${server.origin}`)}</Badge>}
+        {unsaved && <Badge tone="warning">{t('common:unsaved')}</Badge>}
       </span>
       <span id={statusId} className={styles.status}>
         <span className={classes(styles.word, failing && styles.failing)}>

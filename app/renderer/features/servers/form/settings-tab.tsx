@@ -1,7 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ServerSummary } from '../../../../main/contract/commands/servers';
-import type { Entry } from '../../../../main/contract/entry';
 import { useCommand } from '../../../hooks';
 import { goTo } from '../../../navigation';
 import { useSnapshot } from '../../../store';
@@ -9,12 +8,8 @@ import { Button } from '../../../ui/button';
 import { Loading } from '../../../ui/empty-state';
 import { Notice, ProblemNotice } from '../../../ui/notice';
 import styles from './form.module.css';
+import { setUnsaved, useUnsaved, type Saved, type Unsaved } from './unsaved';
 import { useEntryForm } from './use-entry-form';
-
-interface Saved {
-  entry: Entry;
-  version: string;
-}
 
 interface EditorProps {
   server: ServerSummary;
@@ -24,11 +19,26 @@ interface EditorProps {
   onReload(): void;
 }
 
+const unsavedOf = ({ name, readOnly }: ServerSummary): Unsaved | undefined =>
+  readOnly ? undefined : useUnsaved.getState().edits.get(name);
+
 function Editor({ server, saved, outdated, onReload }: EditorProps): ReactNode {
   const { t } = useTranslation('servers');
   const [submitted, setSubmitted] = useState(false);
-  const form = useEntryForm({ name: server.name, ...saved, onSaved: () => setSubmitted(true) });
+  const { name } = server;
+  const earlier = unsavedOf(server);
+  const form = useEntryForm({
+    name,
+    ...saved,
+    draft: earlier?.saved === saved ? earlier.draft : undefined,
+    onSaved() {
+      setSubmitted(true);
+      setUnsaved(name, undefined);
+    },
+  });
+  const { draft } = form;
   const keepsEdits = form.changed && !submitted;
+  useEffect(() => setUnsaved(name, keepsEdits ? { draft, saved } : undefined), [name, keepsEdits, draft, saved]);
   useEffect(() => {
     if (outdated && !keepsEdits) onReload();
   }, [outdated, keepsEdits, onReload]);
@@ -82,7 +92,7 @@ export function SettingsTab({ server }: { server: ServerSummary }): ReactNode {
   const { t } = useTranslation('servers');
   const revision = useSnapshot((snapshot) => snapshot.revision);
   const { data, problem } = useCommand('readEntry', { name: server.name }, revision);
-  const [saved, setSaved] = useState<Saved>();
+  const [saved, setSaved] = useState(unsavedOf(server)?.saved);
   if (data && !saved) setSaved(data);
 
   if (saved) {

@@ -20,6 +20,8 @@ interface EntryFormOptions {
   entry: Entry;
   /** Of the entry being edited. Absent for a new one. */
   version?: string;
+  /** Earlier edits to go on with. */
+  draft?: Draft;
   onSaved(): void;
 }
 
@@ -29,6 +31,7 @@ interface EntryForm {
   feedback: ReactNode;
   testButton: ReactNode;
   saveButton: ReactNode;
+  draft: Draft;
   changed: boolean;
   reset(): void;
   submit(): Promise<void>;
@@ -63,9 +66,10 @@ function usePlainKeys(entry: Entry): PlainKeys | undefined {
 }
 
 /** The parts of the entry form, which the pane and the dialog lay out in their own ways. */
-export function useEntryForm({ name: savedName, entry: original, version, onSaved }: EntryFormOptions): EntryForm {
+export function useEntryForm(options: EntryFormOptions): EntryForm {
+  const { name: savedName, entry: original, version, onSaved } = options;
   const { t } = useTranslation('servers');
-  const [draft, setDraft] = useState(() => toDraft(savedName, original));
+  const [draft, setDraft] = useState(() => options.draft ?? toDraft(savedName, original));
   const [testRound, setTestRound] = useState(0);
   const [wantsKeychain, setWantsKeychain] = useState(false);
   const entry = toEntry(draft, original);
@@ -79,8 +83,8 @@ export function useEntryForm({ name: savedName, entry: original, version, onSave
     async () => {
       const replace = version === undefined ? undefined : { name: savedName, version };
       toastChange(t('saved', { name }), await call('saveServer', { name, entry, replace, moveSecrets }));
-      openServer(name, replace ? 'settings' : 'overview');
       onSaved();
+      if (name !== replace?.name) openServer(name, replace ? 'settings' : 'overview');
     },
     { inline: true },
   );
@@ -91,6 +95,7 @@ export function useEntryForm({ name: savedName, entry: original, version, onSave
   }
 
   return {
+    draft,
     changed,
     reset: () => edit(toDraft(savedName, original)),
     submit: save.run,
