@@ -72,3 +72,11 @@ test('the secrets in arguments can be listed', () => {
     'three',
   ]);
 });
+
+test.each([
+  ['Invalid URL postgres://me:p/a#ss?@db/x', `Invalid URL postgres://me:${MASK}@db/x`],
+  ['sent Authorization: Basic YWJjZGVmOmFiY2RlZg==', `sent Authorization: Basic ${MASK}`],
+  ['http://localhost:4873/@scope/name', undefined],
+  ['http://localhost:${PORT}/@scope/name', undefined],
+  ['file://C:/work/node_modules/@scope/name', undefined],
+])('a password is told from a port and a path in %s', (text, masked = text) => expect(maskText(text)).toBe(masked));

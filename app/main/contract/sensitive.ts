@@ -26,14 +26,14 @@ export function isSecretName(name: string): boolean {
 /** The prefixes that issuers put on their keys so that scanners can find them. */
 const KNOWN_TOKEN =
   /\b(?:(?:sk|pk|rk)[-_](?:live|test|proj|ant|or)[-_][\w-]{12,}|sk-[A-Za-z\d]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|(?:ntn|hf|sbp|npm)_[A-Za-z\d]{30,}|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]+)/g;
-// A password may hold an unescaped @, so the last one before the path ends it.
-const URL_CREDENTIALS = /(:\/\/)([^\s/?#"']{1,512})@/g;
+// A password may hold an unescaped @, so the last one before the path ends it. Unlike a port, it may also hold / or #.
+const URL_CREDENTIALS = /(:\/\/)([^\s/?#"']{1,512}|[\w.-]{2,64}:(?!\d+[/?#,;]|\$\{|[</])[^\s"'@]{1,128})@/g;
 /** `name=value` and `"name": "value"`, in a query, a connection string, a flag or JSON. */
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,64})(?:=|\\?["']\s?:\s?(?=\\?["']))/g;
 /** In quotes, which may be escaped themselves, or up to a separator. `<your key>` is no value. */
 const VALUE = /(\\")((?:[^\\]|\\[^"])*)|(["'])((?:\\.|(?!\3)[^\\])*)|()((?!<)[^\s&;"']*)/y;
 const HEADER = /^([\w-]{1,64}):(?!\/\/)\s*(.+)$/s;
-const BEARER = /\b(Bearer\s+)([\w~+/.=-]{16,})/g;
+const BEARER = /\b(Bearer\s+|[Aa]uthorization: Basic )([\w~+/.=-]{16,})/g;
 /** A path segment such as a webhook's, which is the credential itself: long, with letters and digits. */
 const OPAQUE_SEGMENT =
   /(?<=\/)(?=[\w=-]*\d)(?=[\w=-]*[A-Za-z])(?:[\w=]{24,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=[/?#]|$)/g;

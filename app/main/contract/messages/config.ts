@@ -32,6 +32,8 @@ export const configMessages = {
     '{{path}} has servers under "{{key}}", which is not read. Rename it to "mcpServers", or import the file.',
   'config-stray-server':
     '"{{name}}" looks like a server, but stands beside "mcpServers" and is not started. Move it inside.',
+  'config-nested-server':
+    '"{{name}}" looks like a server, but stands inside "{{parent}}" and is not started. Check the braces.',
   'config-duplicate-key': '"{{name}}" appears more than once in {{path}}. Only the last one counts.',
   'config-too-many-servers': '{{path}} has more servers than the limit of {{limit}}.',
   'config-read-only':

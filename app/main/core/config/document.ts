@@ -1,3 +1,4 @@
+import { entrySchema } from '../../contract/entry';
 import { fail, message, type Message } from '../../contract/problems';
 import { isObject, parseJsonc, type JsonObject } from '../files/jsonc';
 import type { Item } from '../files/jsonc-container';
@@ -29,9 +30,18 @@ export interface ConfigDocument {
 const looksLikeServer = (value: unknown): boolean =>
   isObject(value) && (typeof value.command === 'string' || typeof value.url === 'string');
 
-/** Such as VS Code's `servers`, or a misspelt `mcpServers`. */
+/** Such as VS Code's `servers` or `mcp.servers`, or a misspelt `mcpServers`. */
 const holdsServers = (value: unknown): boolean =>
-  isObject(value) && !looksLikeServer(value) && Object.values(value).some(looksLikeServer);
+  isObject(value) &&
+  !looksLikeServer(value) &&
+  (Object.values(value).some(looksLikeServer) || holdsServers(value.servers));
+
+/** The name of a server that a misplaced brace has put inside this entry. */
+function nestedServer(raw: unknown): string | undefined {
+  const isCommand = (value: unknown): boolean => isObject(value) && typeof value.command === 'string';
+  const fields = isObject(raw) ? Object.entries(raw) : [];
+  return fields.find(([key, value]) => !Object.hasOwn(entrySchema.shape, key) && isCommand(value))?.[0];
+}
 
 function repeated(members: Item[]): Item[] {
   const seen = new Set<string>();
@@ -71,6 +81,8 @@ export function parseDocument(text: string, path: string): ConfigDocument {
   for (const member of members) {
     const raw = servers[member.key];
     entries.set(member.key, { ...normalizeEntry(raw), raw, member });
+    const name = nestedServer(raw);
+    if (name !== undefined) warn(member, message('config-nested-server', { name, parent: member.key }));
   }
   return { serversPath, entries, warnings };
 }

@@ -117,7 +117,10 @@ describe('paths', () => {
 describe('a child’s environment', () => {
   test('is the allow-list, then envFile, then env', async () => {
     const { home, launch } = setUp();
-    home.write('config/.env', '\uFEFFA=file\r\n# note\r\nexport B="two words"\r\nLANG=file\r\n');
+    home.write(
+      'config/.env',
+      '\uFEFFLANG=file\r\n  \r\nexport B="two words"\r\n  # C=off\r\nstray\r\n\tA=file\r\n# D=off',
+    );
     const allowed = { https_proxy: 'http://proxy:1', SSH_AUTH_SOCK: '/s', npm_config_registry: 'http://mirror' };
     const others = { AWS_SECRET_ACCESS_KEY: 'k', NODE_OPTIONS: '-r x', npm_config__authToken: 't', LANG: 'C' };
     const { env } = await launch({ command: 'x', envFile: '.env', env: { A: 'entry' } }, { ...allowed, ...others });

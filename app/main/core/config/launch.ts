@@ -1,10 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { basename, join, resolve, sep } from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Entry } from '../../contract/entry';
 import { fail, message, ProblemError, type Message } from '../../contract/problems';
 import { isSecretName } from '../../contract/sensitive';
-import { blankBom } from '../files/jsonc';
 import { MEGABYTE, readText } from '../files/text';
 import type { Env, Host } from '../host';
 import type { Secrets } from '../secrets';
@@ -13,6 +11,7 @@ import { childEnvironment } from './child-environment';
 import { findCredentials } from './credentials';
 import type { Definition } from './definition';
 import { misspeltFields } from './entry';
+import { parseEnvFile } from './env-file';
 import { resolveArgument, variable } from './paths';
 import {
   allowsBare,
@@ -119,8 +118,7 @@ async function expandEntry(
 }
 
 function readEnvFile(path: string): Record<string, string> {
-  const text = readText(path, MEGABYTE) ?? fail('env-file-missing', { path });
-  return parseEnv(blankBom(text).trimStart()) as Record<string, string>;
+  return parseEnvFile(readText(path, MEGABYTE) ?? fail('env-file-missing', { path }));
 }
 
 function stdioLaunch(definition: Definition, entry: Entry, context: LaunchContext): StdioLaunch {

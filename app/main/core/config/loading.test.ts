@@ -188,6 +188,13 @@ describe('entries', () => {
     ['{ "mcpServers": {}, "theme": {}, "a": { "command": "x" } }', [], ['config-stray-server']],
     ['{ "servers": { "a": { "command": "x" } } }', [], ['config-wrong-root']],
     ['{ "a": { "command": "x" }, "a": { "command": "y" } }', ['a'], ['config-duplicate-key']],
+    ['{ "mcp": { "servers": { "a": { "command": "x" } } } }', [], ['config-wrong-root']],
+    [
+      '{ "a": { "command": "x", "env": { "command": "v" }, "b": { "command": "y" } } }',
+      ['a'],
+      ['config-nested-server'],
+    ],
+    ['{ "a": { "command": "x", "env": { "command": "v" }, "about": { "url": "u" } } }', ['a'], []],
     ['{ "command": "x" }', [], ['config-unnamed-server']],
     ['[]', [], ['config-not-object']],
     ['{ "mcpServers": [] }', [], ['config-not-object']],

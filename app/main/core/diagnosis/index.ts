@@ -4,6 +4,7 @@ import { maskText } from '../../contract/sensitive';
 import type { Definition } from '../config/definition';
 import type { Launch } from '../config/launch';
 import type { Env, Host } from '../host';
+import { maskMessage } from '../logs/masker';
 import { edit } from './edits';
 import { askValue, errorChain, firstFinding, openForm, plainLines, retry, type Facts, type Finding } from './facts';
 import { exitCauses, httpAsStdio, setupCauses, slowDownload } from './output-causes';
@@ -110,7 +111,6 @@ export async function diagnose(failure: Failure, host: Host): Promise<Diagnosis>
   const output = plainLines(failure.output);
   const { code, params = {}, state, evidence = output, fixes = [] } = findCause({ ...failure, output }, host);
   const mask = (text: string): string => maskText(failure.mask(text));
-  const masked = Object.entries(params).map(([name, value]) => [name, typeof value === 'string' ? mask(value) : value]);
   const changesFile = ({ action }: Fix): boolean =>
     action === 'edit' || action === 'open-form' || (action === 'set-value' && code !== 'missing-secret');
   const possible = fixes
@@ -119,7 +119,7 @@ export async function diagnose(failure: Failure, host: Host): Promise<Diagnosis>
   return {
     state,
     problem: {
-      ...message(code, Object.fromEntries(masked)),
+      ...maskMessage(message(code, params), mask),
       evidence: [...new Set(evidence)].slice(-EVIDENCE_LINES).map(mask),
       fixes: possible.length > 0 ? possible : [retry],
     },

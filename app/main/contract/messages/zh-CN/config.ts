@@ -27,6 +27,7 @@ export const config = {
   'config-unnamed-server': '{{path}} 中的服务器没有名称。请把它放到 "mcpServers": { "名称": … } 之下。',
   'config-wrong-root': '{{path}} 的服务器写在“{{key}}”下，不会被读取。请改名为 "mcpServers"，或导入该文件。',
   'config-stray-server': '“{{name}}”看起来是服务器，但写在 "mcpServers" 之外，不会启动。请把它移进去。',
+  'config-nested-server': '“{{name}}”看起来是一个服务器，但它位于“{{parent}}”之内，因此不会启动。请检查花括号。',
   'config-duplicate-key': '“{{name}}”在 {{path}} 中出现了多次，只有最后一个生效。',
   'config-too-many-servers': '{{path}} 中的服务器超过了 {{limit}} 个的上限。',
   'config-read-only': '{{path}} 属于其他应用，在这里是只读的。请导入其中的服务器，或切回原来的来源。',
