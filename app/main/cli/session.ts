@@ -1,11 +1,22 @@
 import { callThrough } from '../contract/call';
 import type { Call } from '../contract/commands';
+import { toProblem } from '../contract/problems';
 import { processHost } from '../core/system/process-host';
 import { findOwner } from '../http/link';
 import { table, warn } from './output';
 import { confirm } from './prompt';
 import type { VerbOptions } from './verb';
 import { ifItRuns, requireNamedFile, wantedFile } from './wanted-file';
+
+/** A server may be unknown only because its file is broken or not approved. */
+async function explainUnknownServer(error: unknown, call: Call): Promise<never> {
+  if (toProblem(error).code === 'unknown-server') {
+    const { problems, approval, path } = (await call('status', {})).config;
+    for (const { message } of problems) warn(message);
+    if (approval) warn(`The servers of ${path} are not approved yet. \`doforu doctor\` asks for that.`);
+  }
+  throw error;
+}
 
 /**
  * Runs `work` against the owner, or else against a core of its own that starts only the servers it needs.
@@ -21,12 +32,14 @@ export async function withDoforu<Result>(
   const flagMissing = options.mcpConfig && wanted.source !== 'flag';
   const link = flagMissing ? undefined : await ifItRuns((await findOwner(host.home)).link, wanted);
   if (link || !options.reportsConfig) for (const { message } of wanted.problems) warn(message);
-  if (link) return work(callThrough(link.dispatch), { attached: true }).finally(() => link.close());
+  const run = (call: Call): Promise<Result> =>
+    work(call, { attached: Boolean(link) }).catch((error: unknown) => explainUnknownServer(error, call));
+  if (link) return run(callThrough(link.dispatch)).finally(() => link.close());
 
   const { createCore } = await import('../core');
   const core = await createCore(host, { file: options.mcpConfig, cwd: process.cwd(), onDemand: true });
   try {
-    return await work(callThrough(core.dispatch), { attached: false });
+    return await run(callThrough(core.dispatch));
   } finally {
     await core.close();
   }

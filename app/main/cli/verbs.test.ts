@@ -166,3 +166,12 @@ test('mistakes are named, without echoing the arguments', async () => {
   expect(await runCli(home, ['logs', 'two'])).toMatchObject({ code: 1, stderr: 'There is no server named "two".\n' });
   expect((await runCli(home, ['staus'])).stderr).toContain('Did you mean status?');
 });
+
+test('a server that is unknown because its file is broken or not approved says so', async () => {
+  const home = scratchHome();
+  const file = home.write('project/mcp.json', { one: fixtureServer() });
+  const logs = async () => (await runCli(home, ['logs', 'one'], { cwd: home.path('project') })).stderr;
+  expect(await logs()).toContain(`${file} are not approved`);
+  home.write('.doforu/mcp.json', '{ "one": { "command" "x" } }');
+  expect(await logs()).toMatch(/line 1, column \d+/i);
+});
