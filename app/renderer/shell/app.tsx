@@ -3,6 +3,7 @@ import { useStore } from '../store';
 import { Loading } from '../ui/empty-state';
 import { Toasts } from '../ui/toast';
 import styles from './app.module.css';
+import { CloseGuard } from './close-guard';
 import { CurrentDialog, CurrentPage } from './features';
 import { Footer } from './footer';
 import { Lost, LostBanner } from './lost';
@@ -22,6 +23,7 @@ export function App(): ReactNode {
       </main>
       <Footer />
       <CurrentDialog />
+      <CloseGuard />
       <Toasts />
     </div>
   );

@@ -66,7 +66,7 @@ function ConfigFile({ path }: { path: string }): ReactNode {
   const actions = (
     <>
       {(readOnly || draft) && (
-        <Badge tone={readOnly ? 'neutral' : 'warning'}>{t(readOnly ? 'common:readOnly' : 'unsaved')}</Badge>
+        <Badge tone={readOnly ? 'neutral' : 'warning'}>{t(readOnly ? 'common:readOnly' : 'common:unsaved')}</Badge>
       )}
       <Button icon={History} disabled={readOnly} onClick={() => setShowHistory(true)}>
         {t('history')}

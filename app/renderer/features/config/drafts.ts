@@ -1,6 +1,4 @@
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
-import { desktop } from '../../bridge';
 
 export interface Draft {
   text: string;
@@ -8,10 +6,5 @@ export interface Draft {
   base: { text: string; version: string };
 }
 
-/** Unsaved edits by path. They outlive the window, but in a browser, which may be another machine's, only the tab. */
-export const useDrafts = create<Record<string, Draft | undefined>>()(
-  persist(() => ({}), {
-    name: 'config-drafts',
-    storage: createJSONStorage(() => (desktop ? localStorage : sessionStorage)),
-  }),
-);
+/** Unsaved edits by path, which outlive the page. Never stored, since they may hold keys. */
+export const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));

@@ -1,4 +1,5 @@
 import type { Entry, Transport } from '../../../../main/contract/entry';
+import { transportOf } from '../../../../main/contract/transport';
 
 export type Pair = [name: string, value: string];
 
@@ -13,9 +14,6 @@ export interface Draft {
 
 const localFields = ['command', 'args', 'env', 'cwd', 'envFile'];
 const remoteFields = ['url', 'headers', 'oauth'];
-
-/** The contract has this too, but beside zod, which the window does not load. */
-const transportOf = (entry: Entry): Transport => entry.transport ?? (entry.url ? 'http' : 'stdio');
 
 export function toDraft(name: string, entry: Entry): Draft {
   const [env, headers] = [Object.entries(entry.env ?? {}), Object.entries(entry.headers ?? {})];
