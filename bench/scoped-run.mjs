@@ -1,9 +1,11 @@
 // What `doforu run` adds to its servers' own start. The target is under 300 ms.
+// An argument sets the number of rounds.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { benchServer, cli, scratchHome, stop } from './subjects.mjs';
-import { figure, median, printTable, time } from './measure.mjs';
+import { median, printTable, time } from './measure.mjs';
 
-const ROUNDS = 9;
+const ROUNDS = Number(process.argv[2] ?? 9);
 const CASES = [1, 5, 50].flatMap((count) => [0, 1000].map((startMs) => ({ count, startMs })));
 
 /** The servers started side by side with no Doforu, until the slowest has answered. */
@@ -11,8 +13,9 @@ async function alone(home, servers) {
   const children = [];
   const ms = await time(() =>
     Promise.all(
-      servers.map(({ args }) => {
-        const child = home.node(args, ['pipe', 'pipe', 'ignore']);
+      servers.map(({ command, args }) => {
+        // Detached as Doforu's are, since Linux shares the processor out by session.
+        const child = spawn(command, args, { cwd: home.dir, env: home.env, detached: true });
         children.push(child);
         child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`);
         return once(child.stdout, 'data');
@@ -44,7 +47,7 @@ for (const { count, startMs } of CASES) {
   for (let round = 0; round < ROUNDS; round++)
     rounds.push({ own: await alone(home, servers), ...(await scoped(home)) });
   const columns = [({ own }) => own, ({ start }) => start, ({ start, own }) => start - own, ({ end }) => end];
-  rows.push([count, startMs, ...columns.map((column) => figure(median(rounds.map(column))))]);
+  rows.push([count, startMs, ...columns.map((column) => Math.round(median(rounds.map(column))))]);
 }
 printTable(['Servers', 'Delay of each', 'Alone', 'To the command', 'Added', 'To end them'], rows);
 console.log(`\nMilliseconds, the median of ${ROUNDS} rounds.`);
