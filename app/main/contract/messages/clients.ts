@@ -22,6 +22,7 @@ export const clientsMessages = {
   'import-mixed': 'It has both a command and a url, which {{client}} refuses. Remove one',
   'import-zed-extension': 'A Zed extension provides "{{name}}", so the file has no command to import',
   'import-key-dropped': '"{{key}}" has no counterpart in Doforu and was not carried over',
+  'import-key-unused': '"{{key}}" does not apply to this kind of server, so it was dropped',
   'import-value-ignored': '{{client}} ignores "{{key}}": {{value}}, so it was dropped',
   'import-timeout-clamped': '{{client}} allows a timeout of 1 to 3600 seconds, so {{value}} counts as {{seconds}}',
   'import-sign-in-again': 'The sign-in stays with {{client}}. Sign in again in Doforu',

@@ -10,18 +10,19 @@ const longNames = new Map([
   ['-H', '--header'],
   ['-s', '--scope'],
   ['-t', '--transport'],
+  ['--oauth-client-id', '--client-id'],
+  ['--tools', '--include-tools'],
 ]);
 const switches = new Set(['--trust', '--client-secret']);
+const dropped = ['--trust', '--callback-port', '--description', '--oauth-resource', '--oauth-client-registration'];
 const withValue = new Set([
   ...longNames.values(),
   '--url',
   '--bearer-token-env-var',
   '--timeout',
-  '--include-tools',
   '--exclude-tools',
-  '--client-id',
-  '--callback-port',
-  '--description',
+  '--oauth-client-secret',
+  ...dropped,
 ]);
 const envPair = /^([A-Za-z_]\w*)=(.*)$/s;
 const headerPair = /^([\w-]+):(?!\/\/)\s*(.*)$/s;
@@ -42,8 +43,7 @@ export async function readClientCommand(words: string[], host: Host): Promise<Fo
   const notes: Message[] = [];
   const [scope] = options.get('--scope') ?? [];
   if (scope && scope !== 'user') notes.push(message('add-scope-dropped', { scope }));
-  for (const option of ['--callback-port', '--description', '--trust'])
-    if (options.has(option)) notes.push(message('add-option-dropped', { option }));
+  for (const option of dropped) if (options.has(option)) notes.push(message('add-option-dropped', { option }));
 
   const [first = options.get('--url')?.[0], ...args] = target;
   if (!name || !first) fail('add-incomplete', { command });
@@ -94,7 +94,12 @@ const isClientOption = (option: string, value: string): boolean =>
 
 function toEntry(target: string, args: string[], options: Options): Entry {
   const one = (option: string): string | undefined => options.get(option)?.at(-1);
-  const list = (option: string): string[] | undefined => options.get(option)?.flatMap((value) => value.split(','));
+  const list = (option: string): string[] | undefined =>
+    options
+      .get(option)
+      ?.flatMap((value) => value.split(','))
+      .map((tool) => tool.trim())
+      .filter(Boolean);
   const pairs = (option: string, pattern: RegExp, form: string): [string, string][] =>
     (options.get(option) ?? []).map((value) => {
       const [, name = '', text = ''] = pattern.exec(value) ?? fail('add-bad-pair', { option, form });
@@ -109,6 +114,8 @@ function toEntry(target: string, args: string[], options: Options): Entry {
   const transport: Transport = kind === 'stdio' || kind === 'sse' ? kind : 'http';
   if (kind === 'ws') fail('add-bad-scheme', { scheme: kind });
   const clientId = one('--client-id');
+  const clientSecret = options.has('--client-secret') ? '<CLIENT_SECRET>' : one('--oauth-client-secret');
+  const allowedTools = list('--include-tools');
   const timeout = one('--timeout');
   if (timeout !== undefined && !/^[1-9]\d{0,9}$/.test(timeout))
     fail('add-bad-pair', { option: '--timeout', form: '30000' });
@@ -119,11 +126,9 @@ function toEntry(target: string, args: string[], options: Options): Entry {
       : { transport, url: target }),
     env: literalValues(env),
     headers: literalValues(headers),
-    oauth: clientId
-      ? { clientId, ...(options.has('--client-secret') && { clientSecret: '<CLIENT_SECRET>' }) }
-      : undefined,
+    oauth: clientId ? { clientId, ...(clientSecret && { clientSecret }) } : undefined,
     toolCallTimeoutMs: timeout ? Number(timeout) : undefined,
-    allowedTools: list('--include-tools'),
+    allowedTools: allowedTools?.includes('*') ? undefined : allowedTools,
     deniedTools: list('--exclude-tools'),
   };
 }

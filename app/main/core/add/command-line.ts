@@ -3,6 +3,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Entry } from '../../contract/entry';
 import { fail } from '../../contract/problems';
 import { escapeBare } from '../config/variables';
+import { isFileAt, programLength } from './program';
 
 const assignment = /^(?:\$\{(\w+)\}|([A-Za-z_]\w*))=(.*)$/s;
 const installer =
@@ -33,7 +34,7 @@ export function readCommandLine(commands: string[][], typedIn?: string): Entry {
   const installs = installer.exec(words.join(' '));
   if (installs) fail('add-installer', { command: installs[0] });
 
-  const length = programLength(words);
+  const length = programLength(words, (path) => isFileAt(typedIn ?? '/', cwd ?? '', path));
   const args = words.slice(length);
   if (typedIn && !cwd?.startsWith('~') && !cwd?.startsWith('$')) {
     const isLocalFile = (word: string): boolean =>
@@ -46,19 +47,6 @@ export function readCommandLine(commands: string[][], typedIn?: string): Entry {
     env: literalValues(env),
     cwd,
   };
-}
-
-/** How many words the program's path takes, when it has spaces and nobody quoted it. */
-function programLength(words: string[]): number {
-  const [first = ''] = words;
-  const onWindows = /^[a-z]:[\\/]/i.test(first);
-  if (!onWindows && !isAbsolute(first)) return 1;
-  for (let length = 1; length <= Math.min(words.length, 8); length++) {
-    const last = words[length - 1] ?? '';
-    if (length > 1 && /^(-|\/|[a-z]:[\\/])/i.test(last)) break;
-    if (onWindows ? /\.(exe|cmd|bat)$/i.test(last) : existsSync(words.slice(0, length).join(' '))) return length;
-  }
-  return 1;
 }
 
 /** A bare `$NAME` that the shell left alone must not expand when the server starts either. */

@@ -11,6 +11,17 @@ const servers = async (text: string, options = {}) =>
 const npx = { command: 'npx', args: ['-y', 'notes-mcp'] };
 const url = 'https://mcp.notes.example/mcp';
 
+test.each([
+  [
+    `codex mcp add notes --url ${url} --oauth-client-id i --oauth-client-secret s`,
+    { oauth: { clientId: 'i', clientSecret: 's' } },
+  ],
+  [`copilot mcp add --transport http --tools "a, b" notes ${url}`, { allowedTools: ['a', 'b'] }],
+  [`copilot mcp add --transport http --tools "*" notes ${url}`, {}],
+])('reads the options of %s', async (text, fields) => {
+  expect(await servers(text)).toEqual({ notes: { transport: 'http', url, ...fields } });
+});
+
 describe('a command line', () => {
   test.each([
     'npx -y notes-mcp',

@@ -34,6 +34,7 @@ export interface Reading {
   fields: Entry;
   /** The file that holds the entry, then those that switch its servers off. */
   settings: Raw[];
+  platform: NodeJS.Platform;
   project?: string;
   note(code: MessageCode, params?: MessageParams): void;
 }
@@ -55,6 +56,8 @@ export interface Client {
   files(places: Places): string[];
   /** Only the first global file that exists is in use. */
   readsOneFile?: boolean;
+  /** It merges its global files. Without this, each belongs to an edition of its own. */
+  mergesFiles?: boolean;
   /** What shows that it is installed, where its file's folder does not. */
   folder?(places: Places): string;
   projectFiles: string[];
@@ -63,6 +66,8 @@ export interface Client {
   format?: 'toml';
   /** Where the entries are. New ones go into the first. */
   sections(data: Raw, path: string): Section[];
+  /** Settings that stand among the entries. */
+  settingKeys?: string[];
   /** The parts of a large file that matter. `*` stands for any key. */
   parts?: KeyPath[];
   variables: VariableSyntax;
@@ -111,10 +116,9 @@ export function namesWord(text: string, server: string): boolean {
 
 /** For rules of the form `mcp__<server>__<tool>`, whose server part may be a glob or a regular expression. */
 export function namesPrefixed(text: string, server: string): boolean {
-  return [...text.matchAll(/mcp__([^\s"',]+)/g)].some(([, rule]) => {
-    const part = rule!.split('__')[0]!;
-    const stem = /^([\w-]+)\.?[*+]/.exec(part)?.[1];
-    if (stem) return server.startsWith(stem);
-    return part.split(/[(|)$]/).some((choice) => new RegExp(`^${namePattern(server)}$`).test(choice));
+  const named = new RegExp(`^(?:\\([\\w|:?-]*?(?<![\\w-]))?${namePattern(server)}(?:__|(?![\\w-]))`);
+  return [...text.matchAll(/mcp__(?=([^\s"',]{1,300}))/g)].some(([, rule]) => {
+    const stem = /^\(?([\w-]+?)(?:\.?[*+]|\[)/.exec(rule!)?.[1];
+    return named.test(rule!) || (stem !== undefined && server.startsWith(stem));
   });
 }

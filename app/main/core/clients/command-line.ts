@@ -1,54 +1,40 @@
-import { statSync } from 'node:fs';
-import { resolve, win32 } from 'node:path';
-import { parseArgsStringToArgv } from 'string-argv';
+import { win32 } from 'node:path';
 import type { Entry } from '../../contract/entry';
+import { isFileAt, programLength } from '../add/program';
+import { splitCommands } from '../add/shell';
 
-const LAUNCHER =
-  /[\\/]bin[\\/](?:node|npx|npm|pnpm|bunx?|deno|uvx?|pipx|python[\d.]*|docker|podman|java|dotnet|go|env|(?:ba|z)?sh)$/;
-const PROGRAM_FILE = /\.(?:exe|cmd|bat|com|sh|py|[cm]?js)$/i;
-const STARTS_ARGUMENT = /^(?:--?\w|[/@"'$]|[~.]{1,2}[\\/]|[A-Za-z]:[\\/]|\w+:\/\/)/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
-/** The words of a command line. A path keeps its spaces up to where something shows that it has ended. */
-function splitWords(line: string, isFile: (path: string) => boolean): string[] {
-  const [first = ''] = line.split(/\s/);
-  if (!/[\\/]/.test(first) || /^["']/.test(first) || ASSIGNMENT.test(first)) return parseArgsStringToArgv(line);
-  for (const { 0: gap, index } of line.matchAll(/\s+/g)) {
-    const [program, rest] = [line.slice(0, index), line.slice(index + gap.length)];
-    if (isFile(program) || LAUNCHER.test(program) || PROGRAM_FILE.test(program) || STARTS_ARGUMENT.test(rest)) {
-      return [program, ...parseArgsStringToArgv(rest)];
-    }
+/** Nothing for a line that only a shell can run, or that would lose its end as a comment. */
+function wordsOf(line: string): string[] | undefined {
+  try {
+    const commands = splitCommands(line);
+    return commands.length === 1 && !/\s#/.test(line) ? commands[0] : undefined;
+  } catch {
+    return undefined;
   }
-  return [line];
 }
 
 /** Splits a whole command line in `command`, unless a file has that name. */
 export function splitCommand(entry: Entry, home: string, folder = home): Entry {
-  const line = entry.command?.trim();
-  const isFile = (path: string): boolean => {
-    try {
-      return statSync(
-        resolve(
-          folder,
-          entry.cwd ?? '',
-          path.replace(/^(?:~|\$\{HOME\})/, () => home),
-        ),
-      ).isFile();
-    } catch {
-      return false;
-    }
-  };
-  if (!line || !/\s/.test(entry.command!) || isFile(entry.command!)) return entry;
-  const words = splitWords(line, isFile);
-  const start = Math.max(
-    words.findIndex((word) => !ASSIGNMENT.test(word)),
-    0,
-  );
-  const assigned = words.slice(0, start).map((word) => ASSIGNMENT.exec(word)!.slice(1));
-  const args = [...words.slice(start + 1), ...(entry.args ?? [])];
+  const { command = '', args: own = [] } = entry;
+  const isFile = (path: string): boolean =>
+    isFileAt(
+      folder,
+      entry.cwd ?? '',
+      path.replace(/^(?:~|\$\{HOME\})/, () => home),
+    );
+  const all = (/\s/.test(command) && !isFile(command) && wordsOf(command)) || [];
+  const start = all.findIndex((word) => !ASSIGNMENT.test(word));
+  if (start < 0) return entry;
+  const assigned = all.slice(0, start).map((word) => ASSIGNMENT.exec(word)!.slice(1));
+  const words = all.slice(start);
+  // An entry that lists arguments seldom has more of them in `command`.
+  const length = /^\s*["']/.test(command) ? 1 : programLength(words, isFile, own.length > 0);
+  const args = [...words.slice(length), ...own];
   return {
     ...entry,
-    command: words[start],
+    command: words.slice(0, length).join(' '),
     ...(args.length > 0 && { args }),
     ...(start > 0 && { env: { ...entry.env, ...Object.fromEntries(assigned) } }),
   };

@@ -67,7 +67,7 @@ describe.each(clientIds)('%s', (id) => {
     const path = mainFile(client, placesOf(home.host));
     const values = fc.dictionary(
       fc.constantFrom('A', 'B_1'),
-      fc.oneof(word, fc.constantFrom('${A}', id === 'gemini' ? '$5' : '$$KEPT', 'pa$$word')),
+      fc.oneof(word, fc.constantFrom('${A}', client.variables === 'shell' ? '$5' : '$$KEPT', 'pa$$word')),
       { noNullPrototype: true },
     );
     const entry = fc.oneof(

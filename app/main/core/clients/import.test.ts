@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { openCore, scratchHome } from '../../../../test/support/doforu';
+import { namesPrefixed } from './client';
 import { splitCommand } from './command-line';
 import { mainFile, placesOf } from './locate';
 import { readEntry } from './read-entry';
+import { readSnippet } from './snippet';
 import { clients } from './table';
 import { editTables, parseToml } from './toml';
 
@@ -24,6 +26,9 @@ test.each([
     { command: 'a', timeout: 5000, toolCallTimeoutMs: 60_000, allowedTools: [] },
   ],
   ['claude-code', { command: 'a', timeout: 30, env: { P: '$X ${Y}' } }, { command: 'a', env: { P: '$$X ${Y}' } }],
+  ['opencode', { type: 'remote', url, oauth: { client_id: 'i' } }, { url, oauth: { clientId: 'i' } }],
+  ['zed', { command: { path: 'a', timeout: 5000 } }, { command: 'a', toolCallTimeoutMs: 5000 }],
+  ['copilot', { command: 'a', args: ['$B'], env: { A: '$B' } }, { command: 'a', args: ['${B}'], env: { A: '$B' } }],
   ['copilot', { type: 'http', url, tools: ['*'] }, { transport: 'http', url }],
   [
     'gemini',
@@ -56,6 +61,10 @@ test.each([
   ['/opt/My App/server', '/opt/My App/server', undefined],
   ['/opt/My App/server --stdio', '/opt/My App/server', ['--stdio']],
   ['C:\\Program Files\\nodejs\\node.exe main.js', 'C:\\Program Files\\nodejs\\node.exe', ['main.js']],
+  ['/usr/local/bin/tool serve', '/usr/local/bin/tool', ['serve']],
+  ['/opt/my\\ app/run --x', '/opt/my app/run', ['--x']],
+  ['sh -c "echo \\"a\\" b"', 'sh', ['-c', 'echo "a" b']],
+  ['cd /a && tool', 'cd /a && tool', undefined],
   ['uvx tool "a b"', 'uvx', ['tool', 'a b']],
 ])('splits %s', (line, command, args) => expect(splitCommand({ command: line }, '/h')).toEqual({ command, args }));
 
@@ -95,3 +104,26 @@ test.each([
   );
   expect(parseToml(edited, '')).toEqual({ ...parseToml(text, ''), mcp_servers: { 'b c': { command: 'y' } } });
 });
+
+test.each([
+  [
+    { timeout: 30_000, autoApprove: [], env: { A: '$B' } },
+    { timeout: 30_000, env: { A: '$B' } },
+  ],
+  [{ args: ['${userHome}'], deniedTools: ['drop'] }, { deniedTools: ['drop'] }],
+  [{ timeout: 60, autoApprove: [] }, { toolCallTimeoutMs: 60_000 }],
+])('a snippet is in Doforu’s format unless it cannot be: %j', async (fields, entry) => {
+  const text = JSON.stringify({ mcpServers: { s: { command: 'a', ...fields } } });
+  expect((await readSnippet(text, scratchHome().host)).servers.get('s')).toMatchObject(entry);
+});
+
+test.each([
+  ['"mcp__db"', 'db', true],
+  ['tools: [mcp__db]', 'db', true],
+  ['`mcp__my__db__drop`', 'my__db', true],
+  ['mcp__my_db__drop', 'my.db', true],
+  ['mcp__(git|db)__.*', 'db', true],
+  ['mcp__git__.*|mcp__db__.*', 'db', true],
+  ['mcp__d.*', 'db', true],
+  ['mcp__db2__drop mcp__(git|mydb)__.* mcp__git__db mcp__git__*', 'db', false],
+])('the rule %s names %s: %s', (rule, server, named) => expect(namesPrefixed(rule, server)).toBe(named));

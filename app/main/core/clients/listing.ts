@@ -81,7 +81,8 @@ export async function listEntries(location: Location, data: Raw, { host, places 
     if (!isRaw(section)) listing.warnings.push(message('client-section-not-object', { path, key: at.join('.') }));
     for (const [name, raw] of entriesOf(section)) {
       const isSection = roots.some((root) => root.length === at.length + 1 && isSame(root, [...at, name]));
-      if (isSection || (!isRaw(raw) && (at.length === 0 || name === '$schema'))) continue;
+      const isSetting = client.settingKeys?.includes(name) && !looksLikeEntry(raw);
+      if (isSection || isSetting || (!isRaw(raw) && (at.length === 0 || name === '$schema'))) continue;
       const listed = { client, path, project, at, name, raw };
       try {
         const found = { ...listed, ...readEntry(name, raw, { client, places, project, settings }) };

@@ -131,6 +131,7 @@ function translate(reading: Reading, { client, places, project }: EntryContext):
   for (const [key, value] of Object.entries(raw)) {
     if (isEmpty(value) || HARMLESS_KEYS.has(key)) continue;
     if (key.includes('timeout')) note('import-value-ignored', { key, value: JSON.stringify(asText(value)) });
+    else if (STDIO_KEYS.includes(key) || REMOTE_KEYS.includes(key)) note('import-key-unused', { key });
     else note('import-key-dropped', { key });
   }
   const usesFolder = referencesOf(entry).some(isWorkspaceReference);
@@ -146,6 +147,7 @@ export function readEntry(name: string, value: unknown, context: EntryContext): 
     name,
     raw,
     settings,
+    platform: places.platform,
     project,
     fields: {},
     take(key) {

@@ -34,16 +34,15 @@ function fromEditor(typed: string, name: string, context: Context): string {
   return typed;
 }
 
-/** Gemini CLI leaves an unset name as typed, so one in lower case, as in `?$filter=`, counts only if it is set. */
+/** An unset name stays as typed, so one in lower case, as in `?$filter=`, counts only if it is set. */
 function fromShell(text: string, field: Field, { places }: Context): string {
-  const braced = text.replace(/\$\{[^}]*\}|\$([A-Za-z_]\w*)/g, (typed, name: string | undefined, index: number) => {
+  return text.replace(/\$\{[^}]*\}|\$([A-Za-z_]\w*)/g, (typed, name: string | undefined, index: number) => {
     if (!name) return typed;
     const isUpperCase = name === name.toUpperCase();
     const before = text[index - 1] ?? '';
     if (before === '$' || !(isUpperCase || Object.hasOwn(places.env, name))) return typed;
     return isUpperCase && allowsBare(field) && !/[\p{L}\p{N}]/u.test(before) ? typed : `\${${name}}`;
   });
-  return field === 'env' && places.platform === 'win32' ? braced.replace(/%([A-Za-z_]\w*)%/g, '$${$1}') : braced;
 }
 
 function translate(typed: string, field: Field, context: Context): string {

@@ -9,6 +9,23 @@ import { placesOf } from './locate';
 import { entriesOf, isRaw, valueAt, type Raw } from './raw';
 import { clients } from './table';
 
+/** No client has these, so a document with one is in Doforu's format. */
+const OWN_KEYS = [
+  'toolCallTimeoutMs',
+  'reconnect',
+  'failOnStartupError',
+  'serverName',
+  'allowedTools',
+  'deniedTools',
+  'lazy',
+  'idleTimeoutMs',
+  'scope',
+  'projects',
+];
+
+/** Keys such as `autoApprove` get copied into every file, so they only tell the unit of a timeout too short for milliseconds. */
+const inSeconds = ({ timeout }: Raw): boolean => typeof timeout === 'number' && timeout < 1000;
+
 /** What gives a dialect away: its root, else a key that only it has, else its variables. The first match counts. */
 const ROOTS: [string[], Dialect][] = [
   [['mcp_servers'], 'codex'],
@@ -19,14 +36,17 @@ const ROOTS: [string[], Dialect][] = [
   [['settings', 'mcp', 'servers'], 'vscode'],
 ];
 const SIGNS: [(entry: Raw) => unknown, Dialect][] = [
+  [(entry) => OWN_KEYS.some((key) => key in entry), 'doforu'],
   [(entry) => Array.isArray(entry.command) || entry.type === 'remote' || entry.environment, 'opencode'],
   [(entry) => isRaw(entry.command) || entry.source === 'custom', 'zed'],
-  [(entry) => entry.httpUrl ?? entry.includeTools ?? entry.excludeTools ?? entry.trust, 'gemini'],
+  [(entry) => entry.httpUrl ?? entry.includeTools ?? entry.excludeTools, 'gemini'],
   [(entry) => entry.serverUrl, 'windsurf'],
   [(entry) => entry.type === 'local' || Array.isArray(entry.tools), 'copilot'],
-  [(entry) => entry.alwaysAllow ?? entry.disabledTools, 'roo'],
+  [(entry) => entry.disabledTools ?? (inSeconds(entry) && entry.alwaysAllow), 'roo'],
   [
-    (entry) => entry.autoApprove ?? entry.transportType ?? (isRaw(entry.transport) || entry.type === 'streamableHttp'),
+    (entry) =>
+      entry.transportType ??
+      (isRaw(entry.transport) || (inSeconds(entry) && (entry.autoApprove ?? entry.type === 'streamableHttp'))),
     'cline',
   ],
   [(entry) => /\$\{input:/.test(JSON.stringify(entry)), 'vscode'],

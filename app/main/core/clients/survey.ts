@@ -57,10 +57,11 @@ export async function isTracked({ path, project }: Location, { places }: Machine
   }
 }
 
-function textsAt(path: string): string[] {
+/** Deep enough for `skills/<name>/scripts/<file>`, and no further: a skill may bring a whole program. */
+function textsAt(path: string, depth = 3): string[] {
   try {
     if (!statSync(path).isDirectory()) return [readText(path, 4 * MEGABYTE) ?? ''];
-    return readdirSync(path, { withFileTypes: true }).flatMap((item) => textsAt(join(path, item.name)));
+    return depth > 0 ? readdirSync(path).flatMap((name) => textsAt(join(path, name), depth - 1)) : [];
   } catch {
     return [];
   }
@@ -76,7 +77,7 @@ export function readRules(
   const projects = new Set([...remembered, ...client.sections(data, path).flatMap(({ project }) => project ?? [])]);
   const local = [...projects].flatMap((project) => (rules.projectFiles ?? []).map((file) => join(project, file)));
   const texts = [
-    ...[...(rules.files?.(places) ?? []), ...local].flatMap(textsAt),
+    ...[...(rules.files?.(places) ?? []), ...local].flatMap((file) => textsAt(file)),
     ...documents.map((document) =>
       JSON.stringify(Object.fromEntries((rules.keys ?? []).map((key) => [key, document.data[key]]))),
     ),

@@ -42,7 +42,7 @@ function writeVariables(entry: Entry, context: WriteContext, notes: Message[]): 
       return value ?? (allowsBare(field) ? '' : reference.text);
     });
   const result = mapTexts(entry, (text, field) => write(text.replace(/^~(?=$|[\\/])/, '$${HOME}'), field));
-  // Gemini CLI has no escape for a dollar sign.
+  // These clients have no escape for a dollar sign.
   if (client.variables === 'shell' && textsOf(result).some(({ text }) => /\$[A-Za-z_]/.test(text)))
     notes.push(message('disconnect-dollar', { client: client.name, name }));
   if (written.size > 0)

@@ -20,6 +20,7 @@ export const clients = {
   'import-mixed': '它同时有 command 和 url，{{client}} 不接受这种写法，请删除其一',
   'import-zed-extension': '“{{name}}”由 Zed 扩展提供，文件中没有可导入的命令',
   'import-key-dropped': '“{{key}}”在 Doforu 中没有对应项，未导入',
+  'import-key-unused': '“{{key}}”不适用于这类服务器，因此已丢弃',
   'import-value-ignored': '{{client}} 会忽略“{{key}}”: {{value}}，因此已丢弃',
   'import-timeout-clamped': '{{client}} 允许的超时为 1 到 3600 秒，因此 {{value}} 按 {{seconds}} 计',
   'import-sign-in-again': '登录状态保留在 {{client}} 中，请在 Doforu 中重新登录',

@@ -6,7 +6,7 @@ const configFolder = ({ home, env }: Places): string => env.CLAUDE_CONFIG_DIR ||
 const stateFile = ({ home, env }: Places): string => join(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
 
 const SETTINGS = ['settings.json', 'settings.local.json'];
-const RULES = [...SETTINGS, 'agents', 'commands'];
+const RULES = [...SETTINGS, 'agents', 'commands', 'hooks', 'skills'];
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode/managed-settings.json',
   linux: '/etc/claude-code/managed-settings.json',

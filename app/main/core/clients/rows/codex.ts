@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { namesPrefixed, under, type Client, type Places, type Reading } from '../client';
-import { entriesOf, isRaw, valueAt, type Raw } from '../raw';
+import { entriesOf, isRaw, valueAt, withoutUndefined, type Raw } from '../raw';
 
 const codexHome = ({ home, env }: Places): string => env.CODEX_HOME || join(home, '.codex');
 
@@ -61,14 +61,16 @@ export const codex: Client = {
     const { timeout, failOnStartupError: required, oauth } = rest;
     delete rest.timeout;
     delete rest.failOnStartupError;
-    if (!oauth?.clientSecret) delete rest.oauth;
+    delete rest.oauth;
     return {
       ...raw,
       http_headers: headers,
       startup_timeout_sec: timeout && timeout / 1000,
       required: required || undefined,
       scopes: oauth?.scopes,
-      oauth: oauth?.clientId ? { client_id: oauth.clientId } : undefined,
+      oauth: oauth?.clientId
+        ? withoutUndefined({ client_id: oauth.clientId, client_secret: oauth.clientSecret })
+        : undefined,
     };
   },
   liftVariables(entry) {

@@ -13,7 +13,7 @@ export const copilot: Client = {
   projectFiles: ['.mcp.json', '.github/mcp.json'],
   switchFiles: (places) => [inFolder(places, 'settings.json'), inFolder(places, 'config.json')],
   sections: mapOrWrapper,
-  variables: 'plain',
+  variables: 'shell',
   types: { stdio: 'local', http: 'http', sse: 'sse' },
   callTimeout: { key: 'timeout', unit: 1 },
   allowKey: 'tools',

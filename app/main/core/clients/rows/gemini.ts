@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { namePattern, under, type Client, type Places } from '../client';
-import { isRaw, stringsOf, valueAt } from '../raw';
+import { isRaw, mapValues, stringsOf, valueAt } from '../raw';
 
 const inFolder = ({ home, env }: Places, name: string): string => join(env.GEMINI_CLI_HOME || home, '.gemini', name);
 
@@ -44,8 +44,12 @@ export const gemini: Client = {
       return new RegExp(`mcp_+${name}_|["'|(]${name}__|mcpName\\s*=\\s*["']${name}["']|${inList}`, 'i').test(text);
     },
   },
-  read({ name, raw, fields, settings }) {
+  read({ name, raw, fields, settings, platform }) {
     if (settings.some((data) => isSwitchedOff(data, name))) fields.disabled = true;
+    if (platform === 'win32' && isRaw(raw.env))
+      raw.env = mapValues(raw.env, (value) =>
+        typeof value === 'string' ? value.replace(/%([A-Za-z_]\w*)%/g, '$${$1}') : value,
+      );
     // `query(sql)` names the tool `query`.
     if (Array.isArray(raw.includeTools))
       raw.includeTools = stringsOf(raw.includeTools).map((tool) => tool.split('(')[0]);

@@ -26,12 +26,14 @@ export const opencode: Client = {
     ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
     ...['opencode.json', 'opencode.jsonc', 'config.json'].map((name) => join(xdgConfig, 'opencode', name)),
   ],
+  mergesFiles: true,
   projectFiles: [...FILES, ...FILES.map((name) => `.opencode/${name}`)],
   sections(data) {
     const servers = valueAt(data, ['mcp', 'servers']);
     const isSecondVersion = isRaw(servers) && typeof servers.type !== 'string';
     return isSecondVersion ? [{ at: ['mcp', 'servers'] }, { at: ['mcp'] }] : [{ at: ['mcp'] }];
   },
+  settingKeys: ['timeout'],
   variables: 'opencode',
   types: { stdio: 'local', http: 'remote', sse: 'remote' },
   off: 'enabled',
@@ -40,18 +42,23 @@ export const opencode: Client = {
     files: ({ xdgConfig }) => ['agent', 'agents'].map((name) => join(xdgConfig, 'opencode', name)),
     projectFiles: [...FILES, '.opencode/agent', '.opencode/agents'],
     keys: ['tools', 'permission', 'permissions', 'agent', 'agents', 'mode'],
-    names: (text, server) => new RegExp(`["'\\s]${namePattern(server)}(?:_[\\w*?-]+|\\*)["':]`).test(text),
+    // A tool's name or glob, or a project's switch for a global server.
+    names: (text, server) =>
+      new RegExp(`["'\\s]${namePattern(server)}(?:(?:_[\\w*?-]+|\\*)["':]|"\\s*:\\s*\\{\\s*"enabled")`).test(text),
   },
   read(reading) {
     const { raw, take, fields } = reading;
     readToolSwitches(reading);
     if (raw.environment !== undefined) raw.env = take('environment');
     if (raw.oauth === false) take('oauth');
+    if (isRaw(raw.oauth)) {
+      const { client_id: clientId, client_secret: clientSecret, ...rest } = raw.oauth;
+      raw.oauth = { clientId, clientSecret, ...rest };
+    }
 
-    const { startup, execution, request } = isRaw(raw.timeout)
+    const { startup, execution: call } = isRaw(raw.timeout)
       ? raw.timeout
       : ({ startup: raw.timeout } as Record<string, unknown>);
-    const call = execution ?? request;
     if (typeof startup === 'number' && startup > 0) fields.timeout = Math.ceil(startup);
     if (typeof call === 'number' && call > 0) fields.toolCallTimeoutMs = Math.ceil(call);
     if (fields.timeout ?? fields.toolCallTimeoutMs) take('timeout');
@@ -60,9 +67,13 @@ export const opencode: Client = {
     const { oauth, timeout, toolCallTimeoutMs } = rest;
     const isSecondVersion = at.length > 1;
     delete rest.oauth;
+    delete rest.timeout;
+    delete rest.toolCallTimeoutMs;
+    const [idKey, secretKey] = isSecondVersion ? ['client_id', 'client_secret'] : ['clientId', 'clientSecret'];
+    const limits =
+      (timeout ?? toolCallTimeoutMs) && withoutUndefined({ startup: timeout, execution: toolCallTimeoutMs });
     // The first version has one limit, for the start and for calls.
-    if (!isSecondVersion) delete rest.timeout;
-    if (!isSecondVersion) delete rest.toolCallTimeoutMs;
+    const limit = toolCallTimeoutMs && toolCallTimeoutMs > 60_000 ? Math.max(toolCallTimeoutMs, timeout ?? 0) : timeout;
     return {
       type,
       command: command && [command, ...((args as string[] | undefined) ?? [])],
@@ -71,15 +82,11 @@ export const opencode: Client = {
       oauth:
         oauth &&
         withoutUndefined({
-          clientId: oauth.clientId,
-          clientSecret: oauth.clientSecret,
+          [idKey!]: oauth.clientId,
+          [secretKey!]: oauth.clientSecret,
           scope: oauth.scopes?.join(' '),
         }),
-      timeout: isSecondVersion
-        ? undefined
-        : toolCallTimeoutMs && toolCallTimeoutMs > 60_000
-          ? Math.max(toolCallTimeoutMs, timeout ?? 0)
-          : timeout,
+      timeout: isSecondVersion ? limits : limit,
       ...(enabled === false && (isSecondVersion ? { disabled: true } : { enabled })),
     };
   },

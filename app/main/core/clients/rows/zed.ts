@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fail } from '../../../contract/problems';
 import { namePattern, under, type Client } from '../client';
-import { isRaw } from '../raw';
+import { isRaw, valueAt } from '../raw';
 
 export const zed: Client = {
   id: 'zed',
@@ -24,13 +24,14 @@ export const zed: Client = {
   },
   read({ name, raw, take }) {
     const source = take('source');
+    const isOld = source === 'custom' || valueAt(raw, ['command', 'timeout']) !== undefined;
     if (isRaw(raw.command)) {
       const { path, ...rest } = raw.command;
       Object.assign(raw, rest, { command: path });
     }
     if (!raw.command && !raw.url && (source === 'extension' || raw.settings)) fail('import-zed-extension', { name });
-    // Releases that wrote `source` counted in milliseconds.
-    if (source === 'custom' && typeof raw.timeout === 'number' && raw.timeout >= 1000) raw.timeout /= 1000;
+    // Releases that wrote `source` or a `command` object counted in milliseconds.
+    if (isOld && typeof raw.timeout === 'number' && raw.timeout >= 1000) raw.timeout /= 1000;
   },
   write: (raw) => (raw.command ? { ...raw, args: raw.args ?? [] } : raw),
 };
