@@ -8,11 +8,11 @@ import { normalizeEntry, type NormalEntry } from './entry';
 
 export const MAX_CONFIG_BYTES = 5 * MEGABYTE;
 export const MAX_SERVERS = 1000;
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 
 const WRAPPER = 'mcpServers';
 
-export interface DocumentEntry extends NormalEntry {
+interface DocumentEntry extends NormalEntry {
   raw: unknown;
   member: Item;
 }

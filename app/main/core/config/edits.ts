@@ -6,7 +6,7 @@ import { parseDocument } from './document';
 import { respell } from './entry';
 
 /** Name to new entry; `null` removes it. */
-export type EntryEdits = Map<string, Entry | null>;
+type EntryEdits = Map<string, Entry | null>;
 
 /** Sees the file's entries as just read again. It may run more than once. */
 export type Plan = (entries: Map<string, Entry>) => EntryEdits;

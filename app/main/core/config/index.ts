@@ -26,8 +26,6 @@ import { DEFAULT_TEXT } from './sources';
 import { secretNamesOf } from './variables';
 import { watchFiles } from './watch';
 
-export type { EntryEdits } from './edits';
-
 export interface ConfigOptions {
   /** `--mcp-config`, absolute. */
   file?: string;

@@ -4,7 +4,7 @@ import { isSecretName } from '../../contract/sensitive';
 import { variable } from '../config/paths';
 import { mayDownload } from '../servers/connect-stdio';
 import { edit, withStdioMode } from './edits';
-import { askValue, openForm, retry, search, type Cause } from './facts';
+import { askValue, openForm, retry, search, type Cause, type Finding } from './facts';
 import { notFound, type Local } from './program-causes';
 import { install, NODE, programName, PYTHON, runtimeOf } from './runtimes';
 
@@ -27,49 +27,46 @@ const innerCommandMissing: Cause<Local> = ({ output, exit }) => {
   return { ...notFound(found.caught.replace(/^Python$/, 'python')), evidence: found.evidence };
 };
 
-const docker: Cause<Local> = ({ output }) => {
-  const denied = search(output, /permission denied while trying to connect to the docker/i);
-  if (denied) return { code: 'docker-denied', state: 'failed', evidence: denied.evidence, fixes: [retry] };
-  const down = search(
-    output,
-    /Cannot connect to the Docker daemon|failed to connect to the docker API|error during connect:/i,
-  );
-  if (down) return { code: 'docker-not-running', state: 'retrying', evidence: down.evidence, fixes: [retry] };
-  const image = search(output, /pull access denied for ([^\s,]+)|manifest for (\S+) not found/);
-  return (
-    image && {
-      code: 'image-missing',
-      params: { name: image.caught },
-      state: 'failed',
-      evidence: image.evidence,
-      fixes: [openForm],
-    }
-  );
-};
+/** A cause that one line of output shows. What the pattern catches is the message's `name`. */
+const whenPrinted =
+  (pattern: RegExp, finding: Pick<Finding, 'code' | 'state' | 'fixes'>): Cause<Local> =>
+  ({ output }) => {
+    const found = search(output, pattern);
+    return found && { ...finding, params: found.caught ? { name: found.caught } : undefined, evidence: found.evidence };
+  };
 
-const packageMissing: Cause<Local> = ({ output }) => {
-  const found = search(
-    output,
-    /404\s+(?:The requested resource )?'(\S+?)(?:@\*)?' (?:is not in|could not be found)|No matching version found for (\S+?)\.?$|Because (\S+) was not found in|Because there is no version of (\S+)|No matching distribution found for (\S+)/,
-  );
-  return (
-    found && {
-      code: 'package-missing',
-      params: { name: found.caught },
-      state: 'failed',
-      evidence: found.evidence,
-      fixes: [openForm],
-    }
-  );
-};
+const dockerDenied = whenPrinted(/permission denied while trying to connect to the docker/i, {
+  code: 'docker-denied',
+  state: 'failed',
+  fixes: [retry],
+});
 
-const downloadFailed: Cause<Local> = ({ output }) => {
-  const found = search(
-    output,
-    /^npm (?:error|ERR!) (?:code (?:ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|\w*CERT\w*|UNABLE_TO_\w+)|network)|(?:error:|×|[Cc]ause:|Caused by:) Failed to (?:fetch|download):? `/,
-  );
-  return found && { code: 'download-failed', state: 'retrying', evidence: found.evidence, fixes: [retry] };
-};
+const dockerDown = whenPrinted(
+  /Cannot connect to the Docker daemon|failed to connect to the docker API|error during connect:/i,
+  { code: 'docker-not-running', state: 'retrying', fixes: [retry] },
+);
+
+const imageMissing = whenPrinted(/pull access denied for ([^\s,]+)|manifest for (\S+) not found/, {
+  code: 'image-missing',
+  state: 'failed',
+  fixes: [openForm],
+});
+
+const packageMissing = whenPrinted(
+  /404\s+(?:The requested resource )?'(\S+?)(?:@\*)?' (?:is not in|could not be found)|No matching version found for (\S+?)\.?$|Because (\S+) was not found in|Because there is no version of (\S+)|No matching distribution found for (\S+)/,
+  { code: 'package-missing', state: 'failed', fixes: [openForm] },
+);
+
+const downloadFailed = whenPrinted(
+  /^npm (?:error|ERR!) (?:code (?:ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|\w*CERT\w*|UNABLE_TO_\w+)|network)|(?:error:|×|[Cc]ause:|Caused by:) Failed to (?:fetch|download):? `/,
+  { code: 'download-failed', state: 'retrying', fixes: [retry] },
+);
+
+const dependencyMissing = whenPrinted(/Cannot find (?:module|package) '([@\w][^':]*)'|No module named '?([\w.]+)/, {
+  code: 'dependency-missing',
+  state: 'failed',
+  fixes: [retry],
+});
 
 /** An argument that is not on the disk, and that the server complained of by name. */
 const pathMissing: Cause<Local> = ({ output, launch }) => {
@@ -100,19 +97,6 @@ const uvTargetMissing: Cause<Local> = ({ output, launch: { args, cwd } }) => {
   const folder = args.find((_, index) => args[index - 1] === '--directory') ?? '';
   const params = { path: resolve(cwd, folder, caught) };
   return { code: 'script-missing', params, state: 'failed', evidence, fixes: [openForm, retry] };
-};
-
-const dependencyMissing: Cause<Local> = ({ output }) => {
-  const found = search(output, /Cannot find (?:module|package) '([@\w][^':]*)'|No module named '?([\w.]+)/);
-  return (
-    found && {
-      code: 'dependency-missing',
-      params: { name: found.caught },
-      state: 'failed',
-      evidence: found.evidence,
-      fixes: [retry],
-    }
-  );
 };
 
 const ASKS =
@@ -193,7 +177,15 @@ export const slowDownload: Cause<Local> = ({ output, launch, timedOutAfterMs = 0
 };
 
 /** What stopped a server before it could look at its own settings. */
-export const setupCauses = [innerCommandMissing, docker, packageMissing, downloadFailed, dependencyMissing];
+export const setupCauses = [
+  innerCommandMissing,
+  dockerDenied,
+  dockerDown,
+  imageMissing,
+  packageMissing,
+  downloadFailed,
+  dependencyMissing,
+];
 
 /** What a server said as it exited. npm only warns of an old engine, so that comes last. */
 export const exitCauses = [uvTargetMissing, pathMissing, keyRequired, portInUse, runtimeTooOld];
