@@ -59,10 +59,16 @@ describe.skipIf(process.platform === 'win32')('doforu run', () => {
   test.each([
     [['--strict'], fixtureServer(['--exit', '3']), 'MCP server connection failed: one (failed)'],
     [['--strict'], fixtureServer([], { env: { KEY: '$NOT_SET' } }), 'undefined env vars: NOT_SET'],
+    [['--strict'], fixtureServer([], { env: { KEY: '${input:key}' } }), '${input:key}'],
     [[], fixtureServer(['--exit', '3'], { failOnStartupError: true }), 'failOnStartupError'],
   ])('%j stops before the command (%#)', async (flags, one, said) => {
     const result = await setUp({ one }).run([...flags, 'agent']);
     expect(result).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining(said) });
+  });
+
+  test('--strict stops when the servers are under a key that is not read', async () => {
+    const result = await setUp({ mcpservers: { one: fixtureServer() } }).run(['--strict', 'agent']);
+    expect(result).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('"mcpservers"') });
   });
 
   test('asks the login shell for a variable that the caller lacks', async () => {

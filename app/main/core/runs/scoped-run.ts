@@ -35,6 +35,8 @@ export interface ScopeOptions {
   warn(problem: Problem): void;
 }
 
+const UNSET_VARIABLE = new Set<string>(['undefined-env-vars', 'input-not-expanded']);
+
 const prefixOf = ({ serverName }: Definition): string => `mcp__${serverName}__`;
 
 /** As in Claude Code, `mcp__<server>` stands for all of that server's tools. */
@@ -59,7 +61,7 @@ function reviewStart(servers: Server[], { strict }: RunSetting, { warn }: ScopeO
   const required = summaries.find(({ failedAtStartup }) => failedAtStartup);
   if (required) fail('run-required-server-failed', { name: required.name });
   const unsound = summaries.some(
-    ({ problem, warnings }) => problem || warnings.some(({ code }) => code === 'undefined-env-vars'),
+    ({ problem, warnings }) => problem || warnings.some(({ code }) => UNSET_VARIABLE.has(code)),
   );
   if (strict && unsound) fail('run-strict-stopped');
   return servers.filter((server) => server.summary().state === 'connected');
@@ -85,6 +87,8 @@ export async function withScope<Result>(
       ? { definitions: [], problems: [] }
       : readServerFile(host, resolve(cwd, options.mcp), cwd);
   for (const problem of problems) options.warn(problem);
+  // The file has servers, but none where they are read.
+  if (setting.strict && problems.length > 0 && definitions.length === 0) fail('run-strict-stopped');
   const [allow, deny] = [options.allow, options.deny].map((list) =>
     list?.map((pattern) => widen(pattern, definitions)),
   );
