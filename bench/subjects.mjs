@@ -56,3 +56,13 @@ export const hub = {
   start: (home) => home.node([hubCli, '--config', home.config, '--port', '7500', '--watch']),
   connect: () => sseClient('http://127.0.0.1:7500/mcp'),
 };
+
+/** The command table, as the window calls it. Gives the reply. */
+export async function command(home, name, input = {}) {
+  const request = {
+    method: 'POST',
+    headers: { authorization: `Bearer ${home.token('api')}` },
+    body: JSON.stringify(input),
+  };
+  return (await fetch(`http://127.0.0.1:7420/api/mcp/${name}`, request)).json();
+}

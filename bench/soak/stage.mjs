@@ -13,16 +13,6 @@ export const soakServer = (home, ...args) => ({
   args: [join(import.meta.dirname, 'server.mjs'), join(home.dir, 'runs'), ...args],
 });
 
-/** The command table, as the window calls it. Gives the reply. */
-export async function command(home, name, input = {}) {
-  const request = {
-    method: 'POST',
-    headers: { authorization: `Bearer ${home.token('api')}` },
-    body: JSON.stringify(input),
-  };
-  return (await fetch(`http://127.0.0.1:7420/api/mcp/${name}`, request)).json();
-}
-
 export const processesIn = (home) =>
   readdirSync('/proc').filter((pid) => {
     try {

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stdioClient } from '../clients.mjs';
 import { figure, median, residentMiB, time, tree, until } from '../measure.mjs';
-import { cli, doforu, scratchHome, stop } from '../subjects.mjs';
-import { check, command, processesIn, soakServer } from './stage.mjs';
+import { cli, command, doforu, scratchHome, stop } from '../subjects.mjs';
+import { check, processesIn, soakServer } from './stage.mjs';
 
 const LOCAL = ['a', 'b', 'c', 'd'];
 const ANSWER_LIMIT_MS = 20_000;

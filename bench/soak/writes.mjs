@@ -6,8 +6,8 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../measure.mjs';
-import { cli, doforu, scratchHome, stop } from '../subjects.mjs';
-import { check, command } from './stage.mjs';
+import { cli, command, doforu, scratchHome, stop } from '../subjects.mjs';
+import { check } from './stage.mjs';
 
 const KILLS = 200;
 const read = (path) => readFileSync(path, 'utf8');
