@@ -57,7 +57,7 @@ export function createEngine(
   settings.onChange(onChange);
 
   const close = async (): Promise<void> => {
-    await gateway.close();
+    gateway.close();
     await pool.close();
   };
   return { host, settings, environment, secrets, signIns, pool, gateway, revision, close };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { keepResultBytes, resultBytes } from './result-bytes';
+import { keepResultBytes, resultBytes, withMembers } from './result-bytes';
 
 const padding = 'é'.repeat(40_000);
 
@@ -30,4 +30,13 @@ test('a message with another member, or with broken UTF-8, has none', () => {
   ).toBeUndefined();
   const result = { padding: padding + padding };
   expect(bytesOf(Buffer.from(JSON.stringify({ jsonrpc: '2.0', id: 1, result }), 'latin1'))).toBeUndefined();
+});
+
+test('members are added to the bytes, and one that replaces another leaves none', () => {
+  const line = Buffer.from(JSON.stringify({ jsonrpc: '2.0', id: 1, result: { padding, old: 1 } }));
+  const message = JSON.parse(line.toString());
+  keepResultBytes(message, line);
+  const added = withMembers(message.result, { more: { a: 'é' } });
+  expect(resultBytes(added)?.toString()).toBe(JSON.stringify({ padding, old: 1, more: { a: 'é' } }));
+  expect(resultBytes(withMembers(message.result, { old: 2 }))).toBeUndefined();
 });

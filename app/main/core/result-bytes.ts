@@ -18,3 +18,14 @@ export function keepResultBytes(message: object, bytes: Buffer): void {
 
 /** Only the very object that was parsed has bytes, so a result that was changed on the way has none. */
 export const resultBytes = (result: object): Buffer | undefined => known.get(result);
+
+/** A copy of a result with these members. It keeps the bytes if they only need adding to. */
+export function withMembers(result: Record<string, unknown>, members: Record<string, unknown>): Record<string, unknown> {
+  const copy = { ...result, ...members };
+  const bytes = known.get(result);
+  const own = bytes ? Object.keys(result) : [];
+  if (bytes && own.length > 0 && !own.some((key) => Object.hasOwn(members, key))) {
+    known.set(copy, Buffer.concat([bytes.subarray(0, -1), Buffer.from(`,${JSON.stringify(members).slice(1)}`)]));
+  }
+  return copy;
+}

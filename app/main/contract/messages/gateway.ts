@@ -39,5 +39,7 @@ export const gatewayMessages = {
   'batch-unsupported': 'Revisions after 2025-03-26 have no batches.',
   'session-missing': 'The Mcp-Session-Id header is missing. Send initialize first.',
   'session-unknown': 'The session is unknown or has ended. Send initialize again.',
+  'header-mismatch': 'The header {{header}} is missing or disagrees with the message.',
+  'modern-revision-unsupported': 'The protocol revision {{revision}} is not supported without a session.',
   'revision-unsupported': 'The protocol revision {{revision}} is not supported in a session.',
 };

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ClientCapabilities } from '@modelcontextprotocol/client';
+import { isObject } from '../files/jsonc';
 import type { Params, Request, Result } from './rpc';
 
 export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'] as const;
@@ -9,6 +10,7 @@ export type ProtocolLogLevel = (typeof LOG_LEVELS)[number];
 /** One object for all the calls that are known to come from the same client. */
 export interface CallingClient {
   name: string;
+  version?: string;
   protocol: string;
   capabilities: ClientCapabilities;
   folder?: string;
@@ -25,6 +27,14 @@ export interface Caller {
   notify(notification: Request): void;
   /** Absent for a client that declares no capability. */
   ask?: (request: Request, signal: AbortSignal) => Promise<Result>;
+}
+
+export function identityOf(clientInfo: unknown): Pick<CallingClient, 'name' | 'version'> {
+  const { name, version } = isObject(clientInfo) ? clientInfo : ({} as Params);
+  return {
+    name: typeof name === 'string' ? name.slice(0, 100) : 'unknown',
+    version: typeof version === 'string' ? version.slice(0, 100) : undefined,
+  };
 }
 
 export function wantsLog({ logLevel = 'debug' }: CallingClient, params: Params): boolean {

@@ -4,24 +4,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message, toProblem, type Problem } from '../../contract/problems';
 import { MAX_MESSAGE_BYTES } from '../servers/delivery';
+import { META } from './envelope';
 import { LegacyEndpoint } from './legacy';
-import type { ModernEndpoint } from './modern';
+import { ModernEndpoint } from './modern';
 import type { Arrival, Parts } from './parts';
-import { acceptsStream, sendRefusal } from './reply';
+import { acceptsStream, Refusal, sendRefusal } from './reply';
 import { isModern, LEGACY_REVISIONS } from './revisions';
 import { parseRoute, percentDecoded, type Route } from './route';
-import { INTERNAL_ERROR, INVALID_REQUEST, isRpcMessage, PARSE_ERROR, type RpcMessage } from './rpc';
+import { INTERNAL_ERROR, isRpcMessage, PARSE_ERROR, type RpcMessage } from './rpc';
 import type { Session } from './session';
-
-class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    readonly problem: Problem,
-    readonly code = INVALID_REQUEST,
-  ) {
-    super(problem.message);
-  }
-}
 
 const tooLarge = (): Refusal => new Refusal(413, message('request-too-large', { limit: '64 MB' }));
 
@@ -68,19 +59,20 @@ function arrivalOf(request: IncomingMessage): Arrival {
 /** Checks a request, and hands it to the endpoint of its era. */
 export class Endpoint {
   readonly legacy: LegacyEndpoint;
-  #modern: ModernEndpoint | undefined;
+  readonly #modern: ModernEndpoint;
   /** The address at which each session was last found good, to spare parsing it for every call. */
   readonly #addresses = new WeakMap<Session, string | undefined>();
 
   constructor(
-    private readonly parts: Parts,
+    parts: Parts,
     private readonly routeProblem: (route: Route) => Problem | undefined,
   ) {
     this.legacy = new LegacyEndpoint(parts);
+    this.#modern = new ModernEndpoint(parts);
   }
 
   get clients(): ConnectedClient[] {
-    return [...this.legacy.clients, ...(this.#modern?.clients ?? [])];
+    return [...this.legacy.clients, ...this.#modern.visitors.clients];
   }
 
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -94,15 +86,15 @@ export class Endpoint {
       await this.#post(request, response, body);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
-      const { status, code, problem } =
+      const refusal =
         error instanceof Refusal ? error : new Refusal(500, toProblem(error), INTERNAL_ERROR);
-      sendRefusal(response, status, code, problem, Array.isArray(body) ? null : body?.id);
+      sendRefusal(response, refusal, Array.isArray(body) ? null : body?.id);
     }
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.legacy.close();
-    await this.#modern?.close();
+    this.#modern.close();
   }
 
   #post(request: IncomingMessage, response: ServerResponse, body: RpcMessage | RpcMessage[]): Promise<void> {
@@ -112,7 +104,7 @@ export class Endpoint {
       return this.legacy.post(session, body, response);
     }
     const claimsModern =
-      body.params?._meta?.['io.modelcontextprotocol/protocolVersion'] !== undefined ||
+      body.params?._meta?.[META.revision] !== undefined ||
       (!request.headers['mcp-session-id'] && isModern(String(request.headers['mcp-protocol-version'] ?? '')));
     const isHandshake = body.method === 'initialize' && body.id !== undefined;
     if (!claimsModern && !isHandshake) return this.legacy.post(this.#session(request), body, response);
@@ -120,16 +112,8 @@ export class Endpoint {
     const arrival = arrivalOf(request);
     const problem = this.routeProblem(arrival.route);
     if (problem) throw new Refusal(404, problem);
-    if (claimsModern) return this.#serveModern(request, response, body, arrival);
+    if (claimsModern) return this.#modern.serve(request, response, body, arrival);
     return this.legacy.initialize(body, arrival, response);
-  }
-
-  async #serveModern(...args: Parameters<ModernEndpoint['serve']>): Promise<void> {
-    if (!this.#modern) {
-      const { ModernEndpoint } = await import('./modern');
-      this.#modern ??= new ModernEndpoint(this.parts);
-    }
-    await this.#modern.serve(...args);
   }
 
   #handleBodiless(request: IncomingMessage, response: ServerResponse): void {

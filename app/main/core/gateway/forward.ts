@@ -6,6 +6,7 @@ import type { Connection, Server } from '../servers';
 import { anyResult, loadSdk } from '../servers/sdk';
 import type { Activity } from './activity';
 import { canAnswer, type Caller } from './caller';
+import { META } from './envelope';
 import type { Call, Line } from './line';
 import type { GatewayPeer } from './peer';
 import { isModern } from './revisions';
@@ -39,10 +40,10 @@ export function createForward(peer: GatewayPeer, activity: Activity): Forward {
     const { roots, sampling, elicitation } = capabilities;
     const _meta = {
       ...params?._meta,
-      'io.modelcontextprotocol/clientCapabilities': isModern(protocol)
+      [META.capabilities]: isModern(protocol)
         ? { roots: workspace === undefined ? roots : {}, sampling, elicitation }
         : { ...peer.capabilities, roots: {}, sampling },
-      ...(logLevel && { 'io.modelcontextprotocol/logLevel': logLevel }),
+      ...(logLevel && { [META.logLevel]: logLevel }),
     };
     const manual = { ...options, allowInputRequired: true };
     if (method !== 'tools/call') return client.request({ method, params: { ...params, _meta } }, anyResult, manual);

@@ -35,7 +35,7 @@ export interface Gateway {
   handle(request: IncomingMessage, response: ServerResponse): void;
   /** Something in the pool changed: tells the clients whose lists differ. */
   refresh(): void;
-  close(): Promise<void>;
+  close(): void;
 }
 
 export function createGateway({ pool, settings, allowTool, unattended, onChange }: GatewayOptions): Gateway {

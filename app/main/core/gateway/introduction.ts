@@ -19,8 +19,15 @@ const everything = {
   logging: {},
 };
 
-/** What a route says of itself. One server's route speaks as that server. */
-export function introduce({ route, offers }: View): Introduction {
+/** One server's route speaks as that server. */
+export function identify({ route, offers }: View): Implementation {
+  const info = route.server === undefined ? undefined : offers[0]?.server.summary().info;
+  return info ? { name: info.name, version: info.version } : doforu;
+}
+
+/** What a route says of itself. */
+export function introduce(view: View): Introduction {
+  const { route, offers } = view;
   if (route.server === undefined) {
     const sections = offers.flatMap(({ server, catalogue }) =>
       catalogue.instructions ? [`# ${server.definition.serverName}\n\n${catalogue.instructions}`] : [],
@@ -28,11 +35,10 @@ export function introduce({ route, offers }: View): Introduction {
     return { serverInfo: doforu, capabilities: everything, instructions: sections.join('\n\n') || undefined };
   }
   if (!offers[0]) return { serverInfo: doforu, capabilities: everything };
-  const { server, catalogue } = offers[0];
+  const { catalogue } = offers[0];
   const { prompts, resources, completions, logging } = catalogue.capabilities;
-  const { info } = server.summary();
   return {
-    serverInfo: info ? { name: info.name, version: info.version } : doforu,
+    serverInfo: identify(view),
     capabilities: {
       tools: everything.tools,
       ...(prompts && { prompts: everything.prompts }),

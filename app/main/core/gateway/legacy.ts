@@ -4,17 +4,13 @@ import { wantsLog } from './caller';
 import { introduce } from './introduction';
 import type { Line } from './line';
 import { PRESENT_FOR_MS, type Arrival, type Parts } from './parts';
-import { Reply, sendJson } from './reply';
-import type { Id, Request, RpcMessage } from './rpc';
+import { KEEP_ALIVE_MS, Reply, sendJson } from './reply';
+import { isRequest, type Request, type RpcMessage } from './rpc';
 import { Session } from './session';
 
-const SWEEP_MS = 30_000;
 /** Many clients cannot recover from a lost session, and an idle one costs next to nothing. */
 const EXPIRE_AFTER_MS = 24 * 3_600_000;
 const MAX_SESSIONS = 1000;
-
-const isRequest = (incoming: RpcMessage): incoming is RpcMessage & Request & { id: Id } =>
-  incoming.method !== undefined && incoming.id !== undefined;
 
 const isIdle = (session: Session): boolean => !session.stream && session.running.size === 0;
 
@@ -43,7 +39,7 @@ export class LegacyEndpoint {
       if (stalest) this.end(stalest);
     }
     this.#sessions.set(session.id, session);
-    this.#sweeper ??= setInterval(() => this.#sweep(), SWEEP_MS).unref();
+    this.#sweeper ??= setInterval(() => this.#sweep(), KEEP_ALIVE_MS).unref();
     this.#touch(session);
     response.setHeader('mcp-session-id', session.id);
     const result = { protocolVersion: session.protocol, ...introduce(session.view) };

@@ -1,44 +1,24 @@
-import { randomUUID } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY, LOG_LEVEL_META_KEY } from '@modelcontextprotocol/server';
-import { createMcpHandler, McpServer, type McpHttpHandler, type ServerContext } from '@modelcontextprotocol/server';
-import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message } from '../../contract/problems';
 import { isObject } from '../files/jsonc';
-import { within } from '../system/waiting';
+import { withMembers } from '../result-bytes';
 import { firstRoot, type CallingClient } from './caller';
-import { introduce } from './introduction';
+import { streamChanges } from './change-stream';
+import { expectArgumentHeaders, META, openEnvelope } from './envelope';
+import { identify, introduce } from './introduction';
 import { ASKING_METHODS, METHODS, type RoutedCaller } from './methods';
-import { PRESENT_FOR_MS, type Arrival, type Parts } from './parts';
-import { finish, isBackedUp } from './reply';
+import type { Arrival, Parts } from './parts';
+import { KEEP_ALIVE_MS, Refusal, Reply, sendJson } from './reply';
 import { MODERN_REVISION } from './revisions';
-import { INVALID_PARAMS, refuse, type Params, type Request, type Result, type RpcMessage } from './rpc';
+import type { Route } from './route';
+import { errorBody, INVALID_PARAMS, isRequest, METHOD_NOT_FOUND, MISSING_CAPABILITY, refuse } from './rpc';
+import { RESOURCE_NOT_FOUND, type Params, type Request, type Result, type RpcMessage } from './rpc';
 import { isOwnState, SuspendedCall, type Leg } from './suspended-call';
 import type { View } from './view';
-import { KnownLists } from './views';
+import { Visitors } from './visitors';
 
-/** A server that is slow to take a subscription must not hold up the stream for the others. */
-const SUBSCRIBE_WAIT_MS = 2000;
-
-interface Visitor {
-  summary: ConnectedClient;
-  openRequests: number;
-  expiry: NodeJS.Timeout;
-}
-
-function clientOf({ params }: RpcMessage, { folder }: Arrival): CallingClient & { version?: string } {
-  const meta = params?._meta ?? {};
-  const { name, version } = isObject(meta[CLIENT_INFO_META_KEY]) ? meta[CLIENT_INFO_META_KEY] : ({} as Params);
-  return {
-    name: typeof name === 'string' ? name.slice(0, 100) : 'unknown',
-    version: typeof version === 'string' ? version.slice(0, 100) : undefined,
-    protocol: MODERN_REVISION,
-    capabilities: meta[CLIENT_CAPABILITIES_META_KEY] as CallingClient['capabilities'],
-    logLevel: meta[LOG_LEVEL_META_KEY] as CallingClient['logLevel'],
-    folder,
-  };
-}
+const MODERN_METHODS = [...METHODS, 'server/discover', 'subscriptions/listen'];
+const CACHEABLE = /\/(?:list|read|discover)$/;
 
 /** Asking for roots costs a round trip, so it is done only on the way to a `workspace` server. */
 function mayNeedFolder(view: View, { name }: Params): boolean {
@@ -46,104 +26,92 @@ function mayNeedFolder(view: View, { name }: Params): boolean {
   return candidates.some((server) => server?.definition.scope === 'workspace');
 }
 
-/** Stateless requests. The SDK checks the envelope and the headers, and frames the response. */
+/** Adds what the modern revision requires of a result, unless a modern server has. */
+function completed(method: string, result: Result, view: View): Result {
+  const { resultType = 'complete', ttlMs = 0, _meta } = result;
+  return withMembers(result, {
+    resultType,
+    // What a client sees depends on its folder, so nothing may be cached for others.
+    ...(resultType === 'complete' && CACHEABLE.test(method) && { ttlMs, cacheScope: 'private' }),
+    _meta: { [META.server]: identify(view), ...(isObject(_meta) && _meta) },
+  });
+}
+
+/** The requests of clients that have no session, and say with each who they are. */
 export class ModernEndpoint {
-  readonly #visitors = new Map<string, Visitor>();
+  readonly visitors: Visitors;
   readonly #suspended = new Map<string, SuspendedCall>();
-  /** Each holds on to its request, since one that is collected stops following its signal. */
-  readonly #handlers = new Map<McpHttpHandler, globalThis.Request>();
 
-  constructor(private readonly parts: Parts) {}
-
-  get clients(): ConnectedClient[] {
-    return Array.from(this.#visitors.values(), ({ summary }) => summary);
+  constructor(private readonly parts: Parts) {
+    this.visitors = new Visitors(parts.onChange);
   }
 
+  /** Rejects with a `Refusal`. */
   async serve(request: IncomingMessage, response: ServerResponse, body: RpcMessage, arrival: Arrival): Promise<void> {
-    const gone = new AbortController();
-    const handler = createMcpHandler(() => this.#createServer(request, response, body, arrival), { legacy: 'reject' });
-    response.on('close', () => {
-      this.#handlers.delete(handler);
-      if (!response.writableEnded || body.method === 'subscriptions/listen') gone.abort();
-    });
-    if (response.destroyed) gone.abort();
-
-    const headers = request.headers as Record<string, string>;
-    const webRequest = new Request('http://127.0.0.1/mcp', { method: 'POST', headers, signal: gone.signal });
-    if (!response.destroyed) this.#handlers.set(handler, webRequest);
-    const answer = await handler.fetch(webRequest, { parsedBody: body });
-    const isStream = answer.headers.get('content-type')?.startsWith('text/event-stream');
-    const isListening = isStream && body.method === 'subscriptions/listen' && !gone.signal.aborted;
-    if (isListening) await this.#listen(handler, body, arrival, gone.signal);
-
-    response.writeHead(answer.status, Object.fromEntries(answer.headers));
-    // Read at once, so that what the client leaves unread collects where it is counted.
-    for await (const chunk of answer.body ?? []) {
-      if (isListening && isBackedUp(response)) response.destroy();
-      else response.write(chunk);
-    }
-    finish(response);
-  }
-
-  async close(): Promise<void> {
-    for (const call of this.#suspended.values()) call.cancel.abort();
-    for (const { expiry } of this.#visitors.values()) clearTimeout(expiry);
-    await Promise.all(Array.from(this.#handlers.keys(), (handler) => handler.close()));
-  }
-
-  async #createServer(
-    request: IncomingMessage,
-    response: ServerResponse,
-    body: RpcMessage,
-    arrival: Arrival,
-  ): Promise<McpServer> {
-    const { views } = this.parts;
+    const reply = new Reply(response);
+    // A modern client cancels by hanging up, and has nothing else to notify of.
+    if (!isRequest(body)) return reply.end();
+    const { id, method } = body;
     const { route, folder } = arrival;
-    const client = clientOf(body, arrival);
-    this.#noteVisit(client, arrival, response);
+    const { client, params } = openEnvelope(body, request.headers);
+    if (!MODERN_METHODS.includes(method)) throw new Refusal(404, message('method-unknown', { method }), METHOD_NOT_FOUND);
+    client.folder = folder;
+
+    const { views } = this.parts;
     if (route.server !== undefined) await views.get(route, folder).servers[0]?.listed(folder);
     const view = views.get(route, folder);
-    const { serverInfo, capabilities, instructions } = introduce(view);
-    const product = new McpServer(serverInfo, { instructions });
-    // The SDK checks Mcp-Param headers against this schema. The bridge knows no schemas, and so sends none.
-    if (request.headers['doforu-bridge'] !== '1') {
-      product.toolInputSchemaJson = (name) => view.tools.get(name)?.listed.inputSchema;
+    // The bridge knows no schemas, and so sends no such headers.
+    if (method === 'tools/call' && request.headers['doforu-bridge'] !== '1') {
+      expectArgumentHeaders(view.tools.get(params.name as string)?.listed.inputSchema, params.arguments, request.headers);
     }
-    product.server.registerCapabilities(capabilities);
-    // A method with no handler gets its 404 from the SDK. The fallback, unlike a named handler, leaves results as they are.
-    if (!METHODS.includes(body.method!)) return product;
-    product.server.fallbackRequestHandler = ({ method, params }, context) =>
-      this.#answer({ method, params }, context, client, arrival, response);
-    return product;
+
+    const leave = this.visitors.enter(client, arrival);
+    const keepAlive = setInterval(() => reply.beginStream(), KEEP_ALIVE_MS).unref();
+    try {
+      let result: Result;
+      if (method === 'server/discover') {
+        const { capabilities, instructions } = introduce(view);
+        result = { supportedVersions: [MODERN_REVISION], capabilities, instructions };
+      } else if (method === 'subscriptions/listen') {
+        result = await streamChanges(this.parts, id, params, { route, client }, reply);
+      } else result = await this.#answer({ method, params }, client, route, reply);
+      reply.end({ jsonrpc: '2.0', id, result: completed(method, result, view) });
+    } catch (thrown) {
+      const error = errorBody(thrown);
+      if (error.code === RESOURCE_NOT_FOUND) error.code = INVALID_PARAMS;
+      const answer = { jsonrpc: '2.0', id, error } as const;
+      if (error.code === MISSING_CAPABILITY && !response.headersSent) sendJson(response, 400, answer);
+      else reply.end(answer);
+    } finally {
+      clearInterval(keepAlive);
+      leave();
+    }
   }
 
-  #answer(
-    { method, params = {} }: Request,
-    { mcpReq }: ServerContext,
-    client: CallingClient,
-    { route }: Arrival,
-    response: ServerResponse,
-  ): Promise<Result> {
+  close(): void {
+    for (const call of this.#suspended.values()) call.cancel.abort();
+    this.visitors.close();
+  }
+
+  #answer({ method, params }: Required<Request>, client: CallingClient, route: Route, reply: Reply): Promise<Result> {
     const { methods, views } = this.parts;
     const progressToken = params._meta?.progressToken;
     const leg: Leg = {
-      signal: mcpReq.signal,
+      response: reply.response,
       notify({ method, params }) {
         const isProgress = method === 'notifications/progress';
-        const isWanted = (isProgress ? progressToken : client.logLevel) !== undefined;
-        if (!isWanted || isBackedUp(response)) return;
-        mcpReq.notify({ method, params: isProgress ? { ...params, progressToken } : params }).catch(() => {});
+        if ((isProgress ? progressToken : client.logLevel) === undefined) return;
+        reply.stream({ method, params: isProgress ? { ...params, progressToken } : params });
       },
     };
 
-    const { inputResponses } = mcpReq;
-    const requestState = mcpReq.requestState();
+    const { inputResponses, requestState } = params;
     const subject = JSON.stringify([route, method, params.name ?? params.uri]);
     if (isOwnState(requestState)) {
       const call = this.#suspended.get(requestState);
       if (call?.subject !== subject) refuse(INVALID_PARAMS, message('request-state-unknown'));
       this.#suspended.delete(requestState);
-      return call.resume(leg, inputResponses);
+      return call.resume(leg, isObject(inputResponses) ? inputResponses : {});
     }
 
     if (!ASKING_METHODS.includes(method)) client.capabilities = {};
@@ -153,58 +121,7 @@ export class ModernEndpoint {
       if (client.capabilities.roots && mayNeedFolder(views.get(route, client.folder), params)) {
         client.folder = firstRoot(await call.ask({ method: 'roots/list' }, call.cancel.signal)) ?? client.folder;
       }
-      return methods.serve(method, { ...params, inputResponses, requestState }, caller);
-    });
-  }
-
-  async #listen(handler: McpHttpHandler, body: RpcMessage, arrival: Arrival, gone: AbortSignal): Promise<void> {
-    const { methods, views } = this.parts;
-    const { route, folder } = arrival;
-    const known = new KnownLists();
-    const announce = (): void => {
-      for (const kind of known.changes(views.get(route, folder))) handler.notify[`${kind}Changed`]();
-    };
-    announce();
-    gone.addEventListener('abort', views.watch(announce));
-
-    const { resourceSubscriptions = [] } = body.params!.notifications as { resourceSubscriptions?: string[] };
-    const caller = { route, client: clientOf(body, arrival) };
-    setMaxListeners(0, gone);
-    const subscribing = resourceSubscriptions.map((uri) =>
-      methods.subscribe({ uri }, caller, () => handler.notify.resourceUpdated(uri), gone),
-    );
-    await within(SUBSCRIBE_WAIT_MS, Promise.allSettled(subscribing));
-  }
-
-  /** With no session to go by, requests that say the same of their client are shown as one. */
-  #noteVisit(client: ReturnType<typeof clientOf>, arrival: Arrival, response: ServerResponse): void {
-    const { name, version, protocol, folder } = client;
-    const { clientId, route } = arrival;
-    const key = JSON.stringify([name, version, arrival]);
-    if (!this.#visitors.has(key)) {
-      const { profile, server } = route;
-      const summary = {
-        id: randomUUID(),
-        name,
-        version,
-        protocol,
-        since: Date.now(),
-        clientId,
-        profile,
-        server,
-        folder,
-      };
-      const expiry = setTimeout(() => {
-        if (this.#visitors.get(key)?.openRequests === 0 && this.#visitors.delete(key)) this.parts.onChange();
-      }, PRESENT_FOR_MS).unref();
-      this.#visitors.set(key, { summary, openRequests: 0, expiry });
-      this.parts.onChange();
-    }
-    const visitor = this.#visitors.get(key)!;
-    visitor.openRequests++;
-    response.on('close', () => {
-      visitor.openRequests--;
-      visitor.expiry.refresh();
+      return methods.serve(method, params, caller);
     });
   }
 }

@@ -1,3 +1,5 @@
+import type { ConnectedClient } from '../../contract/commands/gateway';
+import type { CallingClient } from './caller';
 import type { Methods } from './methods';
 import type { GatewayPeer } from './peer';
 import type { Route } from './route';
@@ -22,3 +24,9 @@ export interface Arrival {
 
 /** A client that holds no stream open counts as connected for this long after its last request. */
 export const PRESENT_FOR_MS = 5 * 60_000;
+
+export function summarise(id: string, since: number, client: CallingClient, arrival: Arrival): ConnectedClient {
+  const { name, version, protocol, folder } = client;
+  const { profile, server } = arrival.route;
+  return { id, name, version, protocol, since, clientId: arrival.clientId, profile, server, folder };
+}

@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Problem } from '../../contract/problems';
 import { resultBytes } from '../result-bytes';
-import type { Id, RpcMessage } from './rpc';
+import { INVALID_REQUEST, type Id, type Request, type RpcMessage } from './rpc';
 
+export const KEEP_ALIVE_MS = 30_000;
 /** Past this much unread on one response, notifications are no longer queued for it. */
 const MAX_BACKLOG_BYTES = 4 * 2 ** 20;
 /** Past this much unread on all responses together, the longest stalled are cut off. */
@@ -16,8 +17,6 @@ const unread = new Map<ServerResponse, number>();
 export const acceptsStream = ({ headers }: IncomingMessage): boolean =>
   /text\/event-stream|\*\/\*/.test(headers.accept ?? '*/*');
 
-export const isBackedUp = (response: ServerResponse): boolean => response.writableLength > MAX_BACKLOG_BYTES;
-
 /** A response that is queued behind another on its connection never says that it has closed. */
 function drop(response: ServerResponse): void {
   unread.delete(response);
@@ -25,7 +24,7 @@ function drop(response: ServerResponse): void {
 }
 
 /** Ends a response, and sees to it that a client which never reads it cannot hold memory for ever. */
-export function finish(response: ServerResponse, body?: string | Uint8Array): void {
+function finish(response: ServerResponse, body?: string | Uint8Array): void {
   response.end(body);
   if (response.writableLength < LARGE_BYTES || response.destroyed) return;
   const now = Date.now();
@@ -63,19 +62,25 @@ function sendAnswer(response: ServerResponse, answer: RpcMessage | RpcMessage[])
   finish(response, tail);
 }
 
-export function sendRefusal(
-  response: ServerResponse,
-  status: number,
-  code: number,
-  { message }: Problem,
-  id: Id | null = null,
-): void {
-  sendJson(response, status, { jsonrpc: '2.0', id, error: { code, message } });
+/** A request that is turned away with an HTTP status. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    problem: Problem,
+    readonly code = INVALID_REQUEST,
+    readonly data?: unknown,
+  ) {
+    super(problem.message);
+  }
+}
+
+export function sendRefusal(response: ServerResponse, { status, code, message, data }: Refusal, id: Id | null = null): void {
+  sendJson(response, status, { jsonrpc: '2.0', id, error: { code, message, data } });
 }
 
 const event = (message: unknown): string => `event: message\ndata: ${JSON.stringify(message)}\n\n`;
 
-/** One HTTP response of a legacy session: plain JSON, unless something has to stream before the answer. */
+/** One HTTP response: plain JSON, unless something has to stream before the answer. */
 export class Reply {
   #hasWaited = false;
 
@@ -86,8 +91,13 @@ export class Reply {
   }
 
   /** False when the client has gone, takes no stream or is not reading. */
-  stream(message: unknown): boolean {
-    return this.#write(event(message));
+  stream(message: Request & { id?: Id }): boolean {
+    return this.#write(event({ jsonrpc: '2.0', ...message }));
+  }
+
+  /** A stream that is not being read is cut, which tells the client that it has missed something. */
+  announce(notification: Request): void {
+    if (!this.stream(notification)) this.response.destroy();
   }
 
   beginStream(): void {
@@ -111,7 +121,7 @@ export class Reply {
 
   #write(text: string): boolean {
     const { response } = this;
-    if (!this.isOpen || isBackedUp(response)) return false;
+    if (!this.isOpen || response.writableLength > MAX_BACKLOG_BYTES) return false;
     if (!response.headersSent) {
       if (!acceptsStream(response.req)) return false;
       response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache, no-transform' });

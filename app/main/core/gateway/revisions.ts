@@ -47,8 +47,12 @@ export function promptResultFor(result: Result, revision: string): Result {
   return { ...result, messages };
 }
 
-/** Before the modern revision an output schema had to describe an object, and clients reject the list otherwise. */
+/**
+ * The modern revision has no `execution`. Before it, an output schema had to describe an object, and clients reject
+ * the list otherwise.
+ */
 export function toolFor(tool: Tool, revision: string): Tool {
-  if (isModern(revision) || !tool.outputSchema || tool.outputSchema.type === 'object') return tool;
+  if (isModern(revision)) return tool.execution ? { ...tool, execution: undefined } : tool;
+  if (!tool.outputSchema || tool.outputSchema.type === 'object') return tool;
   return { ...tool, outputSchema: undefined };
 }

@@ -30,6 +30,9 @@ export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 export const RESOURCE_NOT_FOUND = -32002;
+export const HEADER_MISMATCH = -32020;
+export const MISSING_CAPABILITY = -32021;
+export const UNSUPPORTED_REVISION = -32022;
 export const URL_ELICITATION_REQUIRED = -32042;
 
 /** An error as it goes on the wire: a server's or a client's own, or one of Doforu's. */
@@ -59,3 +62,6 @@ export function isRpcMessage(value: unknown): value is RpcMessage {
   if (typeof value.method !== 'string') return isObject(value.error) || (hasId && isObject(value.result));
   return (hasId || value.id === undefined) && (value.params === undefined || isObject(value.params));
 }
+
+export const isRequest = (incoming: RpcMessage): incoming is RpcMessage & Request & { id: Id } =>
+  incoming.method !== undefined && incoming.id !== undefined;

@@ -4,9 +4,9 @@ import type { ClientCapabilities } from '@modelcontextprotocol/client';
 import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message } from '../../contract/problems';
 import { isObject } from '../files/jsonc';
-import { firstRoot, LOG_LEVELS, type CallingClient, type ProtocolLogLevel } from './caller';
+import { firstRoot, identityOf, LOG_LEVELS, type CallingClient, type ProtocolLogLevel } from './caller';
 import type { RoutedCaller } from './methods';
-import type { Arrival, Parts } from './parts';
+import { summarise, type Arrival, type Parts } from './parts';
 import type { Reply } from './reply';
 import { LEGACY_REVISIONS } from './revisions';
 import { errorBody, INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, refuse, RpcError } from './rpc';
@@ -21,6 +21,7 @@ const CLIENT_CANCELLED = 'The client cancelled the request.';
 export class Session implements CallingClient {
   readonly id = randomUUID();
   readonly name: string;
+  readonly version: string | undefined;
   readonly protocol: string;
   readonly capabilities: ClientCapabilities;
   folder: string | undefined;
@@ -31,7 +32,6 @@ export class Session implements CallingClient {
   readonly running = new Map<Id, { cancel: AbortController; reply: Reply }>();
   readonly subscriptions = new Map<unknown, AbortController>();
   readonly #since = Date.now();
-  readonly #version: string | undefined;
   readonly #known = new KnownLists();
   readonly #asked = new Map<unknown, (answer: Partial<RpcMessage>) => void>();
   #askedCount = 0;
@@ -43,9 +43,7 @@ export class Session implements CallingClient {
     readonly arrival: Arrival,
     { clientInfo, protocolVersion, capabilities }: Params,
   ) {
-    const { name, version } = isObject(clientInfo) ? clientInfo : ({} as Params);
-    this.name = typeof name === 'string' ? name.slice(0, 100) : 'unknown';
-    this.#version = typeof version === 'string' ? version.slice(0, 100) : undefined;
+    ({ name: this.name, version: this.version } = identityOf(clientInfo));
     this.protocol = LEGACY_REVISIONS.find((revision) => revision === protocolVersion) ?? LEGACY_REVISIONS[0]!;
     this.capabilities = isObject(capabilities) ? capabilities : {};
     this.folder = arrival.folder;
@@ -57,21 +55,8 @@ export class Session implements CallingClient {
   }
 
   summary(): ConnectedClient {
-    const { id, name, protocol, folder } = this;
-    const { clientId, route } = this.arrival;
-    const { profile, server } = route;
     // The session's id lets its holder speak as the client, so only a part of it is shown.
-    return {
-      id: id.slice(0, 8),
-      name,
-      version: this.#version,
-      protocol,
-      since: this.#since,
-      clientId,
-      profile,
-      server,
-      folder,
-    };
+    return summarise(this.id.slice(0, 8), this.#since, this, this.arrival);
   }
 
   /** Takes a notification, or the answer to a question. */
@@ -98,7 +83,7 @@ export class Session implements CallingClient {
       route: this.arrival.route,
       known: this.#known,
       cancel,
-      notify: (notification) => void reply.stream({ jsonrpc: '2.0', ...notification }),
+      notify: (notification) => void reply.stream(notification),
       ask: (request, signal) => this.#ask(request, reply, signal),
     };
     this.running.set(id, { cancel, reply });
@@ -129,9 +114,8 @@ export class Session implements CallingClient {
     this.#locate(stream);
   }
 
-  /** A stream that is not being read is cut, which tells the client that it has missed something. */
   announce(notification: Request): void {
-    if (this.stream?.stream({ jsonrpc: '2.0', ...notification }) === false) this.stream.response.destroy();
+    this.stream?.announce(notification);
   }
 
   announceChanges(): void {
@@ -190,8 +174,8 @@ export class Session implements CallingClient {
 
   #ask(request: Request, reply: Reply, signal?: AbortSignal): Promise<Result> {
     const id = `doforu-${++this.#askedCount}`;
-    const send = (outgoing: object): boolean =>
-      [reply, this.stream].some((way) => way?.stream({ jsonrpc: '2.0', ...outgoing }));
+    const send = (outgoing: Request & { id?: Id }): boolean =>
+      [reply, this.stream].some((way) => way?.stream(outgoing));
     return new Promise((resolve, reject) => {
       const settle = ({ result, error }: Partial<RpcMessage>): void => {
         this.#asked.delete(id);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import { message } from '../../contract/problems';
 import { isObject } from '../files/jsonc';
 import { INTERNAL_ERROR, RpcError, type Request, type Result } from './rpc';
@@ -12,7 +13,7 @@ export const isOwnState = (state: unknown): state is string =>
 
 /** One HTTP request of a modern client. */
 export interface Leg {
-  signal: AbortSignal;
+  response: ServerResponse;
   notify(notification: Request): void;
 }
 
@@ -61,7 +62,7 @@ export class SuspendedCall {
     return this.#follow(leg);
   }
 
-  resume(leg: Leg, answers: Record<string, unknown> = {}): Promise<Result> {
+  resume(leg: Leg, answers: Record<string, unknown>): Promise<Result> {
     clearTimeout(this.#expiry);
     for (const [key, { resolve }] of this.#questions) {
       const answer = answers[key];
@@ -77,12 +78,12 @@ export class SuspendedCall {
     const asked = new Promise<void>((resolve) => (this.#interrupt = resolve));
     if (this.#questions.size > 0) this.#interrupt?.();
     this.#leg = leg;
-    if (leg.signal.aborted) abandon();
-    leg.signal.addEventListener('abort', abandon);
+    if (leg.response.destroyed) abandon();
+    leg.response.on('close', abandon);
     try {
       return (await Promise.race([this.#outcome, asked])) ?? this.#suspend();
     } finally {
-      leg.signal.removeEventListener('abort', abandon);
+      leg.response.off('close', abandon);
       this.#leg = undefined;
     }
   }

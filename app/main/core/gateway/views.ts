@@ -7,7 +7,7 @@ import { View, type ListKind, type ToolFilter } from './view';
 /** Servers come up in bursts, and every event makes each client list again. */
 const ANNOUNCE_DELAY_MS = 20;
 const MAX_VIEWS = 256;
-const KINDS: ListKind[] = ['tools', 'prompts', 'resources'];
+export const LIST_KINDS: ListKind[] = ['tools', 'prompts', 'resources'];
 
 /** The current views, shared by all clients with the same route and folder. */
 export class Views {
@@ -58,7 +58,7 @@ export class KnownLists {
 
   /** The kinds that differ in `view`, which then counts as known. */
   changes(view: View): ListKind[] {
-    return KINDS.filter((kind) => {
+    return LIST_KINDS.filter((kind) => {
       const known = this.#views[kind] ?? view;
       this.#views[kind] = view;
       return known !== view && !isDeepStrictEqual(known.list(kind), view.list(kind));
