@@ -43,7 +43,7 @@ async function startBlabber() {
         instructions: text,
       },
       'tools/list': { tools: [...tools.map((tool) => ({ ...tool, inputSchema: { type: 'object' } })), { name: text }] },
-      'tools/call': { content: [{ type: 'text', text }], structuredContent: { text } },
+      'tools/call': { content: [{ type: 'text', text }], structuredContent: { text, [text]: 1 } },
     };
     const result = params?.name === 'rpc-error' ? undefined : results[method];
     const messages = [

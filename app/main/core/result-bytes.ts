@@ -20,7 +20,10 @@ export function keepResultBytes(message: object, bytes: Buffer): void {
 export const resultBytes = (result: object): Buffer | undefined => known.get(result);
 
 /** A copy of a result with these members. It keeps the bytes if they only need adding to. */
-export function withMembers(result: Record<string, unknown>, members: Record<string, unknown>): Record<string, unknown> {
+export function withMembers(
+  result: Record<string, unknown>,
+  members: Record<string, unknown>,
+): Record<string, unknown> {
   const copy = { ...result, ...members };
   const bytes = known.get(result);
   const own = bytes ? Object.keys(result) : [];

@@ -9,13 +9,13 @@ const MAX_PAYLOADS = 200;
 const MAX_PAYLOAD_LENGTH = 32_000;
 const WAIT_MS = 20_000;
 
-/** Strings are masked before they are escaped or finally cut, since either would disguise a secret. */
+/** Strings are masked before they are escaped or finally cut, since either would disguise a secret. Keys and numbers are masked in the text. */
 function payloadText(value: unknown, server: Server): string {
   const mask = (key: string, item: unknown): unknown => {
     if (typeof item !== 'string') return item;
     return isSecretName(key) ? MASK : server.mask(item.slice(0, 2 * MAX_PAYLOAD_LENGTH));
   };
-  const text = JSON.stringify(value ?? {}, mask, 2);
+  const text = server.mask(JSON.stringify(value ?? {}, mask, 2).slice(0, 2 * MAX_PAYLOAD_LENGTH));
   // A slice would keep the whole text in memory.
   return text.length > MAX_PAYLOAD_LENGTH ? `${Buffer.from(text.slice(0, MAX_PAYLOAD_LENGTH)).toString()}…` : text;
 }

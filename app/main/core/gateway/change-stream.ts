@@ -8,6 +8,7 @@ import type { RoutedCaller } from './methods';
 import type { Parts } from './parts';
 import type { Reply } from './reply';
 import { INVALID_PARAMS, refuse, type Id, type Params, type Result } from './rpc';
+import type { View } from './view';
 import { KnownLists, LIST_KINDS } from './views';
 
 /** A server that is slow to take a subscription must not hold up the stream for the others. */
@@ -25,7 +26,7 @@ export async function streamChanges(
   if (!isObject(wanted) || !Array.isArray(uris) || !uris.every((uri) => typeof uri === 'string')) {
     refuse(INVALID_PARAMS, message('parameter-missing', { key: 'notifications' }));
   }
-  const view = () => views.get(caller.route, caller.client.folder);
+  const view = (): View => views.get(caller.route, caller.client.folder);
   const { capabilities } = introduce(view());
   const kinds = LIST_KINDS.filter((kind) => wanted[`${kind}ListChanged`] === true && capabilities[kind]);
   const resources = capabilities.resources?.subscribe ? [...new Set(uris)] : [];

@@ -134,3 +134,38 @@ test('a large result arrives whole, under the id of its request', async () => {
   const response = await send({ ...call('mcp__a__give', { result }), id: 'größe' });
   expect(await response.json()).toEqual({ jsonrpc: '2.0', id: 'größe', result });
 });
+
+test('a modern request must be whole and agree with its headers', async () => {
+  const gateway = await openGateway({ a: talkativeServer() });
+  const prefix = 'io.modelcontextprotocol/';
+  async function outcome({ method = 'tools/call', revision = '2026-07-28', meta = {}, params = {}, headers = {} }) {
+    const _meta = { [`${prefix}protocolVersion`]: revision, [`${prefix}clientCapabilities`]: {}, ...meta };
+    const name = 'mcp__a__state';
+    const response = await gateway.post(
+      { jsonrpc: '2.0', id: 5, method, params: { name, _meta, ...params } },
+      { 'mcp-protocol-version': revision, 'mcp-method': method, 'mcp-name': name, ...headers },
+    );
+    const { id, result, error } = (await response.json()) as any;
+    expect(id).toBe(5);
+    return [response.status, error?.code ?? result.resultType];
+  }
+  const encodedName = `=?base64?${btoa('mcp__a__state')}?=`;
+  const cases = [
+    [{}, 200, 'complete'],
+    [{ headers: { 'mcp-name': encodedName } }, 200, 'complete'],
+    [{ headers: { 'mcp-name': encodedName.replace('==', '') } }, 400, -32020],
+    [{ headers: { 'mcp-name': 'other' } }, 400, -32020],
+    [{ headers: { 'mcp-method': 'tools/list' } }, 400, -32020],
+    [{ headers: { 'mcp-protocol-version': '2025-11-25' } }, 400, -32020],
+    [{ revision: '2099-01-01' }, 400, -32022],
+    [{ params: { _meta: null } }, 400, -32602],
+    [{ meta: { [`${prefix}clientCapabilities`]: null } }, 400, -32602],
+    [{ meta: { [`${prefix}logLevel`]: 'loud' } }, 400, -32602],
+    [{ method: 'ping' }, 404, -32601],
+    [{ params: { requestState: 'doforu:guess' } }, 200, -32602],
+    [{ params: { inputResponses: { answer: 1 } } }, 200, -32602],
+    [{ method: 'subscriptions/listen' }, 200, -32602],
+    [{ method: 'subscriptions/listen', params: { notifications: { resourceSubscriptions: [1] } } }, 200, -32602],
+  ] as const;
+  for (const [request, ...expected] of cases) expect(await outcome(request), JSON.stringify(request)).toEqual(expected);
+});

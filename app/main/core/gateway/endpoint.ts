@@ -86,8 +86,7 @@ export class Endpoint {
       await this.#post(request, response, body);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
-      const refusal =
-        error instanceof Refusal ? error : new Refusal(500, toProblem(error), INTERNAL_ERROR);
+      const refusal = error instanceof Refusal ? error : new Refusal(500, toProblem(error), INTERNAL_ERROR);
       sendRefusal(response, refusal, Array.isArray(body) ? null : body?.id);
     }
   }

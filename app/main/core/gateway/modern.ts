@@ -54,7 +54,8 @@ export class ModernEndpoint {
     const { id, method } = body;
     const { route, folder } = arrival;
     const { client, params } = openEnvelope(body, request.headers);
-    if (!MODERN_METHODS.includes(method)) throw new Refusal(404, message('method-unknown', { method }), METHOD_NOT_FOUND);
+    if (!MODERN_METHODS.includes(method))
+      throw new Refusal(404, message('method-unknown', { method }), METHOD_NOT_FOUND);
     client.folder = folder;
 
     const { views } = this.parts;
@@ -62,7 +63,11 @@ export class ModernEndpoint {
     const view = views.get(route, folder);
     // The bridge knows no schemas, and so sends no such headers.
     if (method === 'tools/call' && request.headers['doforu-bridge'] !== '1') {
-      expectArgumentHeaders(view.tools.get(params.name as string)?.listed.inputSchema, params.arguments, request.headers);
+      expectArgumentHeaders(
+        view.tools.get(params.name as string)?.listed.inputSchema,
+        params.arguments,
+        request.headers,
+      );
     }
 
     const leave = this.visitors.enter(client, arrival);
@@ -105,13 +110,16 @@ export class ModernEndpoint {
       },
     };
 
-    const { inputResponses, requestState } = params;
+    const { inputResponses = {}, requestState } = params;
+    if (!isObject(inputResponses) || !Object.values(inputResponses).every(isObject)) {
+      refuse(INVALID_PARAMS, message('parameter-missing', { key: 'inputResponses' }));
+    }
     const subject = JSON.stringify([route, method, params.name ?? params.uri]);
     if (isOwnState(requestState)) {
       const call = this.#suspended.get(requestState);
       if (call?.subject !== subject) refuse(INVALID_PARAMS, message('request-state-unknown'));
       this.#suspended.delete(requestState);
-      return call.resume(leg, isObject(inputResponses) ? inputResponses : {});
+      return call.resume(leg, inputResponses);
     }
 
     if (!ASKING_METHODS.includes(method)) client.capabilities = {};

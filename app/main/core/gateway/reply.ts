@@ -74,7 +74,11 @@ export class Refusal extends Error {
   }
 }
 
-export function sendRefusal(response: ServerResponse, { status, code, message, data }: Refusal, id: Id | null = null): void {
+export function sendRefusal(
+  response: ServerResponse,
+  { status, code, message, data }: Refusal,
+  id: Id | null = null,
+): void {
   sendJson(response, status, { jsonrpc: '2.0', id, error: { code, message, data } });
 }
 
