@@ -55,3 +55,5 @@ export type Entry = z.infer<typeof entrySchema>;
 export type Transport = NonNullable<Entry['transport']>;
 
 export const transportOf = (entry: Entry): Transport => entry.transport ?? (entry.url ? 'http' : 'stdio');
+
+export const isSseAddress = (url: string): boolean => /\/sse\/?(?:\?|$)/.test(url);

@@ -12,6 +12,9 @@ export const clientsMessages = {
   'client-name-taken': '{{path}} has another server named "doforu". Rename it first',
   'client-is-source':
     'Doforu reads its servers from {{path}}, which it does not write. Switch the source in Settings first',
+  'client-project-source':
+    'Doforu reads its servers from {{path}}, which a client’s entry would not find. Run this in another folder, or name the file with --mcp-config',
+  'client-other-source': '{{client}} gets its servers from {{path}}. Name that file with --mcp-config',
   'client-not-drifted': '{{client}} has no copy of "{{name}}" that differs from Doforu’s',
   'client-file-tracked': 'Git tracks {{path}}, so it is left alone',
 
@@ -43,16 +46,19 @@ export const clientsMessages = {
   'kept-tools-hidden': 'Doforu hides tools that {{client}} has now: {{tools}}',
   'kept-not-in-profile': 'The profile "{{profile}}" leaves out this server, or some of its tools',
   'kept-no-folder': 'It needs a project folder, and {{client}} has none',
+  'kept-shared-file': '{{client}} also reads {{path}}, and would lose it',
   'kept-has-own': '{{client}} already has an entry of that name',
   'kept-for-project': 'It belongs to a project, and {{client}} had no entry for it there',
   'kept-edited-since': 'It was edited after Doforu wrote it',
   'connect-own-name': '"{{name}}" runs through Doforu under its own name, so that the rules that name it still match',
   'connect-past-cap':
     '{{client}} takes {{cap}} tools and would get {{tools}}. Connect it with a profile, or switch tools off',
+  'connect-loses': '{{client}} no longer gets: {{names}}',
   'connect-gateway-off': '{{client}}’s settings switch "doforu" off. Allow it there to get Doforu’s other servers',
   'disconnect-field-lost': '{{client}} has no counterpart of "{{field}}" for "{{name}}"',
   'disconnect-values-written': '{{client}} cannot look up {{variables}}, so "{{name}}" gets the values as plain text',
   'disconnect-value-missing': '"{{name}}" needs {{variable}}, which has no value. Fill it in by hand',
+  'disconnect-gone': 'Doforu no longer has "{{name}}", so it does not go back',
   'disconnect-dollar': '"{{name}}" has a value with a $ in it, which {{client}} may read as a variable',
   'disconnect-bridged': '{{client}} cannot reach "{{name}}" by itself, so the entry runs mcp-remote',
   'undo-partial': '{{path}} has changed since, so only Doforu’s entries are taken back',

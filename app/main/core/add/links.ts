@@ -1,3 +1,4 @@
+import { isSseAddress } from '../../contract/entry';
 import { fail } from '../../contract/problems';
 import type { Host } from '../host';
 import type { Found } from './found';
@@ -32,7 +33,7 @@ export async function readLink(link: string, host: Host): Promise<Found> {
   if (!/^https?$/i.test(scheme)) fail('add-bad-scheme', { scheme });
   if (!/[<{]/.test(link) && !URL.canParse(link)) fail('add-bad-url');
   if (packagePage.test(link.split('/')[2] ?? '')) fail('add-package-page');
-  const transport = /\/sse\/?(\?|$)/.test(link) ? 'sse' : undefined;
+  const transport = isSseAddress(link) ? 'sse' : undefined;
   return { servers: [{ entry: { transport, url: link } }], notes: [] };
 }
 

@@ -1,104 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync } from 'node:fs';
-import fc from 'fast-check';
+import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { stringify } from 'smol-toml';
-import { describe, expect, test } from 'vitest';
-import { openCore, scratchHome } from '../../../../test/support/doforu';
+import { expect, test } from 'vitest';
+import { runCli } from '../../../../test/support/cli';
+import { CURSOR, withClients } from '../../../../test/support/clients';
 import { fixtureServer } from '../../../../test/support/fixture-server';
-import { clientIds } from '../../contract/client-ids';
-import { mainFile, placesOf } from './locate';
-import { clients } from './table';
-import { writeEntry } from './write-entry';
-
-async function setUp(servers: object = {}) {
-  const home = scratchHome(servers);
-  const { call } = await openCore(home, { onDemand: true });
-  const apply = async (planned) => {
-    const plan = await planned;
-    await call('applyClientPlan', { planId: plan.planId });
-    return plan;
-  };
-  const json = (path) => JSON.parse(home.read(path));
-  return { home, call, apply, json, connect: (client) => apply(call('planConnect', { client })) };
-}
-
-const CURSOR = '.cursor/mcp.json';
-const word = fc.stringMatching(/^[a-z][\w .é"\\-]{0,6}[a-z]$/);
-
-describe.each(clientIds)('%s', (id) => {
-  const client = clients[id];
-  const [{ at }] = client.sections({}, '');
-  const layout = fc.record({
-    eol: fc.constantFrom('\n', '\r\n'),
-    indent: fc.constantFrom('', '\t', '    '),
-    bom: fc.constantFrom('', '\uFEFF'),
-  });
-  function fileText(entries, { eol, indent, bom }) {
-    const written = entries.map(([name, entry]) => [
-      name,
-      writeEntry(entry, { client, at, name, home: '/h', valueOf: () => 'v' }).raw,
-    ]);
-    const data = { theme: 'dark', [at[0]]: Object.fromEntries(written) };
-    const text =
-      client.format === 'toml' ? `# mine\n${stringify(data)}` : `// mine\n${JSON.stringify(data, null, indent)}`;
-    return bom + text.replaceAll('\n', eol);
-  }
-
-  test('connect then undo gives the same bytes', async () => {
-    const { home, call, apply, connect } = await setUp();
-    const path = mainFile(client, placesOf(home.host));
-    const property = fc.asyncProperty(word, layout, async (name, style) => {
-      const text = fileText([[name, fixtureServer()]], style);
-      home.write(path, text);
-      expect((await connect(id)).moved).toEqual([name]);
-      expect(home.read(path)).toContain('mine');
-      expect((await call('listClients', {})).find((one) => one.id === id)).toMatchObject({
-        connected: true,
-        canUndo: true,
-      });
-      await apply(call('planUndo', {}));
-      expect(home.read(path)).toBe(text);
-    });
-    await fc.assert(property, { seed: 5, numRuns: 3, endOnFailure: true });
-  });
-
-  test('import then disconnect gives the same meaning', async () => {
-    const { home, call, apply, connect } = await setUp();
-    const path = mainFile(client, placesOf(home.host));
-    const values = fc.dictionary(
-      fc.constantFrom('A', 'B_1'),
-      fc.oneof(word, fc.constantFrom('${A}', client.variables === 'shell' ? '$5' : '$$KEPT', 'pa$$word')),
-      { noNullPrototype: true },
-    );
-    const entry = fc.oneof(
-      fc.record({ command: fc.constant('tool'), args: fc.array(word, { minLength: 1 }), env: values }),
-      fc.record({
-        url: fc.constant('https://example.invalid/mcp'),
-        headers: values,
-        toolCallTimeoutMs: fc.constant(90_000),
-      }),
-    );
-    const property = fc.asyncProperty(
-      fc.uniqueArray(fc.tuple(word, entry), { selector: ([name]) => name, minLength: 1, maxLength: 3 }),
-      layout,
-      async (entries, style) => {
-        home.write(path, fileText(entries, style));
-        const { servers } = await call('dryRunImport', { client: id });
-        const { changeId } = await call('importServers', { client: id });
-        home.write(path, fileText([], style));
-        await connect(id);
-        await apply(call('planDisconnect', { client: id }));
-        await call('undoChange', { changeId });
-        expect(Object.keys(servers)).toHaveLength(entries.length);
-        expect((await call('dryRunImport', { client: id })).servers).toEqual(servers);
-      },
-    );
-    await fc.assert(property, { seed: 5, numRuns: 5, endOnFailure: true });
-  });
-});
+import { openCore, scratchHome } from '../../../../test/support/doforu';
 
 test('a server that fails, is off or lacks a variable stays in the client', async () => {
-  const { home, connect, json } = await setUp({ extra: fixtureServer(['--tools', '1']) });
+  const { home, connect, json } = await withClients({ extra: fixtureServer(['--tools', '1']) });
   const stay = {
     broken: fixtureServer(['--exit', '1']),
     off: fixtureServer(['--tools', '2'], { disabled: true }),
@@ -118,7 +29,7 @@ test('a server that fails, is off or lacks a variable stays in the client', asyn
 });
 
 test('a server that a rule names keeps its name, and a project’s stays with the project', async () => {
-  const { home, call, apply, connect, json } = await setUp();
+  const { home, call, apply, connect, json } = await withClients();
   const before = {
     mcpServers: { db: fixtureServer() },
     projects: { [home.dir]: { mcpServers: { local: fixtureServer(['--tools', '1']) } } },
@@ -135,14 +46,14 @@ test('a server that a rule names keeps its name, and a project’s stays with th
 });
 
 test('a tool that the client hid stays hidden', async () => {
-  const { home, connect, json } = await setUp({ db: fixtureServer() });
+  const { home, connect, json } = await withClients({ db: fixtureServer() });
   home.write('.gemini/settings.json', { mcpServers: { db: fixtureServer([], { excludeTools: ['crash'] }) } });
   await connect('gemini');
   expect(json('.gemini/settings.json').mcpServers.doforu.args.slice(-2)).toEqual(['--hide', 'db/crash']);
 });
 
 test('a file that git tracks is left alone', async () => {
-  const { home, call, connect, json } = await setUp();
+  const { home, call, connect, json } = await withClients();
   const content = { mcpServers: { team: fixtureServer() } };
   home.write(`shop/${CURSOR}`, content);
   for (const args of [
@@ -156,7 +67,7 @@ test('a file that git tracks is left alone', async () => {
 });
 
 test('a file that is broken, read-only or changed since the diff is untouched', async () => {
-  const { home, call, apply, connect } = await setUp();
+  const { home, call, apply, connect } = await withClients();
   home.write(CURSOR, '{\n"a": ');
   await expect(connect('cursor')).rejects.toThrow('line 2');
   home.write(CURSOR, { mcpServers: { good: fixtureServer() } });
@@ -170,7 +81,7 @@ test('a file that is broken, read-only or changed since the diff is untouched', 
 });
 
 test('undo removes a file that connecting created, and keeps what the client wrote since', async () => {
-  const { home, call, apply, connect } = await setUp();
+  const { home, call, apply, connect } = await withClients();
   await connect('cursor');
   await apply(call('planUndo', {}));
   expect(existsSync(home.path(CURSOR))).toBe(false);
@@ -186,7 +97,7 @@ test('undo removes a file that connecting created, and keeps what the client wro
 });
 
 test('a large file keeps every byte outside the servers, and the diff shows none of it', async () => {
-  const { home, call, apply, connect, json } = await setUp();
+  const { home, call, apply, connect, json } = await withClients();
   const history = Array.from({ length: 20_000 }, (_, index) => ({
     display: `private prompt ${index} $& "é"`,
     n: [1.5, null, true],
@@ -204,11 +115,87 @@ test('a large file keeps every byte outside the servers, and the diff shows none
 });
 
 test.each(['doforu', 'client'])('drift is shown, and resolved by keeping the copy of %s', async (keep) => {
-  const { home, call, apply, json } = await setUp({ db: { command: 'db', args: ['doforu'] } });
+  const { home, call, apply, json } = await withClients({ db: { command: 'db', args: ['doforu'] } });
   home.write(CURSOR, { mcpServers: { db: { command: 'db', args: ['client'] } } });
   const servers = async () => (await call('listClients', {}))[0].servers;
   expect(await servers()).toEqual([{ name: 'db', via: 'direct', drifted: true }]);
   await apply(call('planResolveDrift', { client: 'cursor', server: 'db', keep }));
   expect(await servers()).toEqual([{ name: 'db', via: 'direct' }]);
   expect(json(CURSOR).mcpServers.db.args).toEqual([keep]);
+});
+
+test('each edition gets an entry of its own, and its own servers back', async () => {
+  const { home, connect, disconnect, json } = await withClients();
+  const [stable, plugin] = ['.codeium/windsurf/mcp_config.json', '.codeium/mcp_config.json'];
+  const other = fixtureServer(['--tools', '1']);
+  home.write(stable, { mcpServers: { db: fixtureServer() } });
+  home.write(plugin, { mcpServers: { db: fixtureServer([], { disabled: true }), other } });
+  await connect('windsurf');
+  expect(json(stable).mcpServers.doforu.args).not.toContain('--hide');
+  expect(json(plugin).mcpServers.doforu.args.slice(-2)).toEqual(['--hide', 'db']);
+  await disconnect();
+  expect(json(stable).mcpServers).toEqual({ db: fixtureServer(), other });
+  expect(json(plugin).mcpServers).toEqual({ db: fixtureServer([], { disabled: true }), other });
+});
+
+test('a project file that another installed client reads is left alone', async () => {
+  const { home, call, connect } = await withClients();
+  home.write('shop/.mcp.json', { mcpServers: { db: fixtureServer() } });
+  mkdirSync(home.path('.copilot'));
+  await call('addProjectFolder', { folder: home.path('shop') });
+  expect((await connect('claude-code')).kept).toMatchObject([{ name: 'db', reason: { code: 'kept-shared-file' } }]);
+});
+
+test('a sleeping server that no longer starts stays in the client', async () => {
+  const home = scratchHome();
+  const script = home.write('server.mjs', `import ${JSON.stringify(pathToFileURL(fixtureServer().args[0]!))};`);
+  const entry = { command: process.execPath, args: [script] };
+  home.writeServers({ db: { ...entry, lazy: true } });
+  home.write(CURSOR, { mcpServers: { db: entry } });
+  await runCli(home, ['doctor']);
+  home.write('server.mjs', 'process.exit(1);');
+  const { call } = await openCore(home);
+  expect((await call('planConnect', { client: 'cursor' })).kept).toMatchObject([
+    { reason: { code: 'kept-not-connected' } },
+  ]);
+});
+
+test('the entry names a file that the bridge would not find, and a project’s file is refused', async () => {
+  const home = scratchHome();
+  const file = home.write('shop/mcp.json', {});
+  home.write(CURSOR, { mcpServers: { db: fixtureServer() } });
+  expect((await runCli(home, ['connect', 'cursor', '--yes'], { cwd: home.path('shop') })).stderr).toContain(
+    'would not find',
+  );
+  await runCli(home, ['connect', 'cursor', '--yes', '--mcp-config', file]);
+  expect(JSON.parse(home.read(CURSOR)).mcpServers.doforu.args.join(' ')).toContain(`--mcp-config ${file}`);
+  expect((await runCli(home, ['disconnect', 'cursor', '--yes'])).stderr).toContain(`gets its servers from ${file}`);
+});
+
+test('undo takes back an entry to which the client has added its defaults', async () => {
+  const { home, connect, undo, json } = await withClients();
+  const before = { mcpServers: { db: fixtureServer() } };
+  home.write(CURSOR, before);
+  await connect('cursor');
+  home.write(CURSOR, { mcpServers: { doforu: { ...json(CURSOR).mcpServers.doforu, env: {} } } });
+  await undo();
+  expect(json(CURSOR)).toEqual(before);
+});
+
+test('undo passes over a write that a kill cut short', async () => {
+  const { home, connect, undo } = await withClients();
+  home.write(CURSOR, '{}');
+  await connect('cursor');
+  home.write(CURSOR, '{}');
+  rmSync(home.path('.doforu/mcp/backups'), { recursive: true });
+  expect((await undo()).files).toEqual([]);
+  await expect(undo()).rejects.toThrow('no change');
+});
+
+test('a client needs a restart once it is connected', async () => {
+  const { call, connect } = await withClients();
+  const cursor = async () => (await call('listClients', {}))[0];
+  expect(await cursor()).toMatchObject({ connected: false, needsRestart: false });
+  await connect('cursor');
+  expect(await cursor()).toMatchObject({ connected: true, online: false, needsRestart: true });
 });

@@ -1,24 +1,41 @@
 import { clientIds, type ClientId } from '../../contract/commands/clients';
 import type { Entry } from '../../contract/entry';
-import { fail, message, toProblem } from '../../contract/problems';
-import { selectedServers, type Exposure } from '../gateway/route';
+import { fail, message, toProblem, type Message } from '../../contract/problems';
+import { parseDocument } from '../config/document';
+import { selectedServers, type Exposure, type Selection } from '../gateway/route';
 import type { Services } from '../services';
-import type { EntryEdit } from './document';
+import { openBackup, type Document } from './document';
 import { exportServer } from './export';
-import { selectionOf } from './gateway-entry';
+import { approvalsOf, selectionOf } from './gateway-entry';
 import { launchKey, launchKeys } from './identity';
-import { readJournal } from './journal';
+import { readJournal, stillHolds, type Origin } from './journal';
 import type { Found } from './listing';
-import { changesOf, isReadOnly, type Draft } from './plans';
-import { entriesOf, isSame, valueAt } from './raw';
+import { isReadWith } from './locate';
+import { changesOf, isReadOnly, type Draft, type FileEdit } from './plans';
+import { canonical, isSame, valueAt } from './raw';
 import { isTracked, survey, type Survey } from './survey';
 import { clients } from './table';
 
 type Disconnection = Required<Pick<Draft, 'changes' | 'moved' | 'kept' | 'gained' | 'notes' | 'secrets'>>;
 
+type Place = Pick<Found, 'path' | 'project' | 'at' | 'name'>;
+
+/** A server on its way to a place in the client. */
+interface Return {
+  place: Place;
+  exposure: Exposure;
+  origin?: Origin;
+  /** The entry that leads to it, under its own name or not. */
+  gateway: Found;
+}
+
+const keyOf = ({ path, at, name }: Place): string => canonical([path, at, name]);
+
 /** The entry as this client had it, with the tools that its route hid. */
-function asSeen({ server, shows }: Exposure): Entry {
-  const { entry } = server.definition;
+async function asSeen({ server, shows }: Exposure, { profile, hide = [], only = [] }: Selection): Promise<Entry> {
+  const { entry, serverName } = server.definition;
+  const isFiltered = profile !== undefined || [...hide, ...only].some((rule) => rule.startsWith(`${serverName}/`));
+  if (isFiltered && !server.catalogue) await server.settled();
   const hidden = [...(server.catalogue?.tools.keys() ?? [])].filter((tool) => !shows(tool));
   return hidden.length > 0 ? { ...entry, deniedTools: [...(entry.deniedTools ?? []), ...hidden] } : entry;
 }
@@ -27,72 +44,100 @@ function asSeen({ server, shows }: Exposure): Entry {
 const isUsers = ({ server: { definition } }: Exposure): boolean =>
   definition.origin === 'file' && !definition.entry.args?.[0]?.startsWith('./mcp-servers/');
 
+/** Where each server goes: under its own name, else where it came from, else beside the `doforu` entry. */
+async function returnsOf(files: Survey, gateways: Found[], plan: Disconnection, services: Services): Promise<Return[]> {
+  const { client, places, listings } = files;
+  const { pool, secrets, settings } = services;
+  const origins = readJournal(places.home, client.id).origins.filter((origin) =>
+    listings.some(({ path }) => path === origin.path),
+  );
+  const exposures = ({ entry }: Found): Exposure[] =>
+    selectedServers(pool, settings.current.profiles, selectionOf(entry));
+  const returns: Return[] = gateways
+    .filter(({ entry }) => selectionOf(entry).server)
+    .flatMap((gateway) =>
+      exposures(gateway).map((exposure) => {
+        const origin = origins.find(
+          (one) => keyOf(one) === keyOf(gateway) && one.server === exposure.server.definition.name,
+        );
+        return { place: gateway, exposure, origin, gateway };
+      }),
+    );
+
+  for (const gateway of gateways.filter(({ entry }) => !selectionOf(entry).server)) {
+    const isBeside = (place: Place): boolean => isReadWith(client, gateway.path, place);
+    const direct = listings.flatMap(({ servers }) => servers).filter(isBeside);
+    const selected = exposures(gateway);
+    // A server that moved goes back even if the client's profile has since lost it.
+    for (const origin of origins.filter(isBeside)) {
+      const server = pool.servers.get(origin.server);
+      if (
+        returns.some(({ place }) => keyOf(place) === keyOf(origin)) ||
+        direct.some((one) => keyOf(one) === keyOf(origin) && isSame(one.raw, origin.raw))
+      )
+        continue;
+      const exposure = selected.find((one) => one.server === server) ?? (server && { server, shows: () => true });
+      if (exposure) returns.push({ place: origin, exposure, origin, gateway });
+      else plan.notes.push(message('disconnect-gone', { name: origin.server }));
+    }
+    for (const exposure of selected.filter(isUsers)) {
+      const { name, entry, projects } = exposure.server.definition;
+      const keys = await launchKeys(entry, secrets);
+      const isHere = (project?: string): boolean => !project || projects.includes(project);
+      const isServed =
+        returns.some(
+          ({ exposure: { server }, place }) => server === exposure.server && isBeside(place) && isHere(place.project),
+        ) || direct.some((one) => isHere(one.project) && keys.includes(launchKey(one.entry)));
+      if (entry.disabled || isServed) continue;
+      if (projects.length > 0) plan.kept.push({ name, reason: message('kept-for-project', { client: client.name }) });
+      else returns.push({ place: { ...gateway, name }, exposure, gateway });
+    }
+  }
+  return returns;
+}
+
 /** Replaces each entry that leads to Doforu with the servers that the client got through it. */
 async function release(files: Survey, gateways: Found[], plan: Disconnection, services: Services): Promise<void> {
   const { client, places, documents, listings } = files;
-  const { origins } = readJournal(places.home, client.id);
-  const direct = listings.flatMap(({ servers }) => servers);
-  const edits = new Map<string, EntryEdit & { path: string }>();
-  const keyOf = ({ path, at, name }: Pick<Found, 'path' | 'at' | 'name'>): string => JSON.stringify([path, at, name]);
-  for (const { path, at, name } of gateways) edits.set(keyOf({ path, at, name }), { path, at, name, value: undefined });
+  const edits = new Map<string, FileEdit>(
+    gateways.map(({ path, at, name }) => [keyOf({ path, at, name }), { path, at, name, value: undefined }]),
+  );
+  const backups = new Map<string, Document | undefined>();
 
-  // An entry under a server's own name comes first, since that server goes back to its place.
-  const served = new Set<string>();
-  for (const gateway of gateways.toSorted(
-    (a, b) => Number(!selectionOf(a.entry).server) - Number(!selectionOf(b.entry).server),
-  )) {
-    const selection = selectionOf(gateway.entry);
-    for (const exposure of selectedServers(services.pool, services.settings.current.profiles, selection)) {
-      const { definition } = exposure.server;
-      const known = origins.filter(
-        ({ server, path }) => server === definition.name && documents.some((one) => one.path === path),
-      );
-      if (
-        !selection.server &&
-        (served.has(definition.name) || (known.length === 0 && (definition.entry.disabled || !isUsers(exposure))))
+  for (const { place, exposure, origin, gateway } of await returnsOf(files, gateways, plan, services)) {
+    const { path, at, name } = place;
+    const { definition } = exposure.server;
+    const document = documents.find((one) => one.path === path)!;
+    const present = edits.has(keyOf(place)) ? edits.get(keyOf(place))!.value : valueAt(document.data, [...at, name]);
+    let reason: Message | undefined;
+    if (present !== undefined) reason = message('kept-has-own', { client: client.name });
+    else if (definition.entry.disabled && !client.off) reason = message('kept-off-in-doforu');
+    else if (
+      await isTracked(
+        listings.find((one) => one.path === path)!,
+        files,
       )
-        continue;
-      served.add(definition.name);
-      if (!selection.server && known.length === 0) {
-        const keys = await launchKeys(definition.entry, services.secrets);
-        if (direct.some(({ entry, project }) => !project && keys.includes(launchKey(entry)))) continue;
-        if (definition.projects.length > 0) {
-          plan.kept.push({ name: definition.name, reason: message('kept-for-project', { client: client.name }) });
-          continue;
-        }
-      }
-
-      const fresh = { ...gateway, name: definition.name };
-      for (const { path, at, name } of selection.server ? [gateway] : known.length > 0 ? known : [fresh]) {
-        const key = keyOf({ path, at, name });
-        const present = edits.has(key)
-          ? edits.get(key)!.value
-          : valueAt(documents.find((one) => one.path === path)!.data, [...at, name]);
-        if (present !== undefined) {
-          plan.kept.push({ name, reason: message('kept-has-own', { client: client.name }) });
-          continue;
-        }
-        const origin = known.find((one) => keyOf(one) === key);
-        let value = origin?.raw;
-        if (!origin || !isSame(origin.entry, definition.entry)) {
-          const exported = await exportServer(
-            { ...definition, entry: asSeen(exposure) },
-            { client, at, name },
-            places,
-            services,
-          );
-          plan.notes.push(...exported.notes);
-          plan.secrets.push(...exported.secrets);
-          value = exported.raw;
-        }
-        // Approvals given since then stand in the entry that is being replaced.
-        const approvals = entriesOf(selection.server && gateway.raw).filter(([one]) =>
-          client.approvalKeys?.includes(one),
-        );
-        edits.set(key, { path, at, name, value: { ...(value as object), ...Object.fromEntries(approvals) } });
-        (origin || selection.server ? plan.moved : plan.gained).push(name);
-      }
+    )
+      reason = message('client-file-tracked', { path });
+    if (reason) {
+      plan.kept.push({ name, reason });
+      continue;
     }
+
+    let raw = origin?.raw;
+    if (!origin || !(await stillHolds(origin, definition.entry, services.secrets))) {
+      const entry = await asSeen(exposure, selectionOf(gateway.entry));
+      const exported = await exportServer({ ...definition, entry }, { client, at, name }, places, services);
+      plan.notes.push(...exported.notes);
+      plan.secrets.push(...exported.secrets);
+      raw = exported.raw;
+    }
+    // Approvals given since then stand in the entry that is being replaced.
+    const value = { ...(raw as object), ...(place === gateway && approvalsOf(gateway)) };
+    const before = isSame(value, origin?.raw) ? origin?.before : undefined;
+    if (before && !backups.has(before)) backups.set(before, await openBackup(document, places.home, before));
+    edits.set(keyOf(place), { path, at, name, value, original: before ? backups.get(before) : undefined });
+    (origin || place === gateway ? plan.moved : plan.gained).push(name);
   }
   plan.changes.push(...(await changesOf(documents, [...edits.values()])));
 }
@@ -100,6 +145,9 @@ async function release(files: Survey, gateways: Found[], plan: Disconnection, se
 /** Without `id`, every connected client. */
 export async function planDisconnect(id: ClientId | undefined, services: Services): Promise<Draft> {
   const plan: Disconnection = { changes: [], moved: [], kept: [], gained: [], notes: [], secrets: [] };
+  const { config } = services;
+  // With no servers to give back, disconnecting would only take them away.
+  if (!config.state.readOnly) parseDocument(config.text(), config.state.path);
   for (const client of (id ? [id] : clientIds).map((each) => clients[each])) {
     try {
       const files = await survey(client, services);
@@ -111,6 +159,10 @@ export async function planDisconnect(id: ClientId | undefined, services: Service
         if (await isTracked(listing, files)) plan.notes.push(message('client-file-tracked', { path }));
         else gateways.push(...listing.gateways);
       }
+      const path = gateways
+        .map(({ entry }) => selectionOf(entry).file)
+        .find((file) => file && file !== config.state.path);
+      if (path) fail('client-other-source', { client: client.name, path });
       if (gateways.length > 0) await release(files, gateways, plan, services);
     } catch (error) {
       // One client's broken file must not keep the others tied to Doforu.

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { fail } from '../../contract/problems';
+import { listBackups, readBackup } from '../files/backups';
 import { parseJsonc } from '../files/jsonc';
 import { editMembers, listMembers, restoreMembers } from '../files/jsonc-edit';
-import { MEGABYTE, readText } from '../files/text';
+import { digest, MEGABYTE, readText } from '../files/text';
 import type { Client } from './client';
 import { foldJson, unfolded, type Folded } from './fold';
-import { canonical, isRaw, isSame, valueAt, type KeyPath, type Raw } from './raw';
+import { canonical, entriesOf, isRaw, isSame, valueAt, type KeyPath, type Raw } from './raw';
 
 export const MAX_FILE_BYTES = 128 * MEGABYTE;
 
@@ -15,6 +16,7 @@ export interface Document {
   path: string;
   /** Absent when there is no such file. */
   text?: string;
+  digest?: string;
   folded: Folded;
   data: Raw;
 }
@@ -24,6 +26,8 @@ export interface EntryEdit {
   at: KeyPath;
   name: string;
   value: unknown;
+  /** An older version of the file that has this value, and whose comments and layout it gets back. */
+  original?: Document;
 }
 
 async function parse(client: Client, text: string, path: string): Promise<Raw> {
@@ -36,7 +40,14 @@ async function parse(client: Client, text: string, path: string): Promise<Raw> {
 export async function toDocument(client: Client, path: string, text: string | undefined): Promise<Document> {
   const isLarge = text !== undefined && text.length > MEGABYTE;
   const folded = isLarge && client.parts ? await foldJson(text, client.parts) : unfolded(text ?? '');
-  return { client, path, text, folded, data: await parse(client, folded.text, path) };
+  return {
+    client,
+    path,
+    text,
+    digest: text === undefined ? undefined : digest(text),
+    folded,
+    data: await parse(client, folded.text, path),
+  };
 }
 
 const known = new Map<string, { stamp: string; data: Promise<Raw> }>();
@@ -66,16 +77,43 @@ export async function readData(client: Client, path: string): Promise<Raw> {
   return last?.stamp === stampOf(client, path) ? last.data : (await openDocument(client, path)).data;
 }
 
-/**
- * The document's folded text with those edits, checked by parsing it again.
- * With `original`, the entries get back the comments and layout that they have there.
- */
-export async function editDocument(document: Document, edits: EntryEdit[], original?: Document): Promise<string> {
+/** The file as it was when it had that digest, if a backup of that is left. */
+export async function openBackup(
+  { client, path }: Document,
+  home: string,
+  wanted: string,
+): Promise<Document | undefined> {
+  for (const { id } of listBackups(home, path)) {
+    const text = readBackup(home, path, id);
+    if (digest(text) === wanted) return toDocument(client, path, text);
+  }
+  return undefined;
+}
+
+/** `data` without the edited entries, and without the objects that are there only to hold them. */
+function besides(data: unknown, paths: KeyPath[]): unknown {
+  if (paths.length === 0) return data;
+  if (paths.some((path) => path.length === 0)) return undefined;
+  const members = entriesOf(data)
+    .map(([key, value]) => [
+      key,
+      besides(
+        value,
+        paths.flatMap(([first, ...rest]) => (first === key ? [rest] : [])),
+      ),
+    ])
+    .filter(([, value]) => value !== undefined);
+  return members.length > 0 ? Object.fromEntries(members) : undefined;
+}
+
+/** The document's folded text with those edits. Parsing it again shows that they, and nothing else, took effect. */
+export async function editDocument(document: Document, edits: EntryEdit[]): Promise<string> {
   const { client, path } = document;
+  const groupOf = ({ at, original }: EntryEdit): string => canonical([at, original?.digest]);
   let { text } = document.folded;
-  for (const key of new Set(edits.map(({ at }) => canonical(at)))) {
-    const group = edits.filter(({ at }) => canonical(at) === key);
-    const { at } = group[0]!;
+  for (const key of new Set(edits.map(groupOf))) {
+    const group = edits.filter((edit) => groupOf(edit) === key);
+    const { at, original } = group[0]!;
     const values = new Map(group.map(({ name, value }) => [name, value]));
     const old = original?.folded.text;
     if (client.format === 'toml') text = (await import('./toml')).editTables(text, at[0]!, values, old);
@@ -83,7 +121,10 @@ export async function editDocument(document: Document, edits: EntryEdit[], origi
     else text = editMembers(text, at, values);
   }
   const data = await parse(client, text, path);
-  const wrong = edits.find(({ at, name, value }) => !isSame(valueAt(data, [...at, name]), value));
+  const paths = edits.map(({ at, name }) => [...at, name]);
+  const wrong = isSame(besides(data, paths), besides(document.data, paths))
+    ? edits.find(({ value }, index) => !isSame(valueAt(data, paths[index]!), value))
+    : edits[0];
   if (wrong) fail('client-edit-failed', { path, name: wrong.name });
   return text;
 }

@@ -4,10 +4,11 @@ import type { Definition } from '../config/definition';
 import type { Services } from '../services';
 import type { Client } from './client';
 import { exportServer } from './export';
+import { approvalsOf } from './gateway-entry';
 import { launchKey, launchKeys } from './identity';
 import type { Found } from './listing';
 import { changesOf, type Draft } from './plans';
-import { entriesOf, withoutUndefined } from './raw';
+import { valueAt, withoutUndefined } from './raw';
 import { isTracked, survey } from './survey';
 
 /** Gives the match of a client's entry in Doforu: the server that starts alike, else the one that shares its name. */
@@ -69,9 +70,9 @@ export async function planResolveDrift(
     fail('client-file-tracked', { path });
   const entry = withLaunch(found.entry, twin.entry);
   const { raw, notes, secrets } = await exportServer({ ...twin, entry }, { client, at, name }, files.places, services);
-  const approvals = Object.fromEntries(entriesOf(found.raw).filter(([key]) => client.approvalKeys?.includes(key)));
+  const own = withoutUndefined({ disabled: valueAt(found.raw, ['disabled']), ...approvalsOf(found) });
   return {
-    changes: await changesOf(files.documents, [{ path, at, name, value: { ...raw, ...approvals } }]),
+    changes: await changesOf(files.documents, [{ path, at, name, value: { ...raw, ...own } }]),
     notes,
     secrets,
   };

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import type { Entry } from '../../contract/entry';
-import type { Message } from '../../contract/problems';
+import { isSseAddress, type Entry } from '../../contract/entry';
+import { message, type Message } from '../../contract/problems';
 import type { Definition } from '../config/definition';
 import { expandHome, resolveArgument, variable } from '../config/paths';
 import { escapeLiteral, expand, referencesOf } from '../config/variables';
@@ -28,6 +28,9 @@ export async function exportServer(
 ): Promise<Exported> {
   const entry: Entry = { ...own };
   const secrets: string[] = [];
+  const notes: Message[] = [];
+  // Doforu tries both transports, and most clients only the one that they are told.
+  if (entry.url && isSseAddress(entry.url)) entry.transport ??= 'sse';
   const backendDir = env.BACKEND_DIR || host.backendDir;
   const absolute = (path: string): string => (/^(?:[~$/\\]|[A-Za-z]:)/.test(path) ? path : resolve(baseDir, path));
   entry.cwd &&= absolute(entry.cwd);
@@ -41,7 +44,11 @@ export async function exportServer(
   if (entry.command?.startsWith('./') && !entry.cwd) entry.command = absolute(entry.command);
 
   const lookUp = (name: string): string | undefined =>
-    name === 'HOME' ? home : name === 'BACKEND_DIR' ? backendDir : variable(env, name, platform);
+    name === 'HOME' || name === 'USERPROFILE'
+      ? home
+      : name === 'BACKEND_DIR'
+        ? backendDir
+        : variable(env, name, platform);
   if (entry.envFile && !target.client.has?.includes('envFile')) {
     const text = readText(
       expandHome(
@@ -56,6 +63,14 @@ export async function exportServer(
       ...entry.env,
     };
     secrets.push(...values.map(([, value]) => value));
+    if (values.length > 0)
+      notes.push(
+        message('disconnect-values-written', {
+          client: target.client.name,
+          name: target.name,
+          variables: entry.envFile,
+        }),
+      );
     if (text !== undefined) delete entry.envFile;
   }
 
@@ -73,5 +88,9 @@ export async function exportServer(
     },
   });
   // Masking a value such as `1` would garble the diff.
-  return { ...written, secrets: secrets.filter((value) => value.length >= 4) };
+  return {
+    raw: written.raw,
+    notes: [...notes, ...written.notes],
+    secrets: secrets.filter((value) => value.length >= 4),
+  };
 }

@@ -1,9 +1,11 @@
 import type { Entry } from '../../contract/entry';
 import { escapeLiteral } from '../config/variables';
 import type { Selection } from '../gateway/route';
-import type { Host } from '../host';
+import { userConfigPath } from '../host';
+import type { Services } from '../services';
 import type { Client } from './client';
-import type { KeyPath, Raw } from './raw';
+import type { Listed } from './listing';
+import { entriesOf, type KeyPath, type Raw } from './raw';
 import { writeEntry } from './write-entry';
 
 /** One name in every client: Claude Desktop also loads Claude Code's files, and VS Code Copilot CLI's. */
@@ -13,16 +15,20 @@ export const GATEWAY_NAME = 'doforu';
 export function gatewayEntry(
   client: Client,
   at: KeyPath,
-  { self, home }: Host,
+  { host: { self, home }, config }: Services,
   selection: Selection,
   limits: Entry = {},
 ): Raw {
   const { server, profile, hide = [], only = [] } = selection;
+  const { source, path } = config.state;
+  // A bridge that has to start Doforu knows nothing of today's flag or variable.
+  const isNamed = (source === 'flag' || source === 'env') && path !== userConfigPath(home);
   const args = [
     ...self.args,
     'stdio',
     '--client',
     client.id,
+    ...(isNamed ? ['--mcp-config', path] : []),
     ...(server ? ['--server', server] : ['--names', 'short']),
     ...(profile ? ['--profile', profile] : []),
     ...[...new Set(hide)].flatMap((rule) => ['--hide', rule]),
@@ -37,13 +43,23 @@ export function gatewayEntry(
 }
 
 /** What an entry that leads to Doforu asks of it. */
-export function selectionOf({ args = [], url = '' }: Entry): Selection {
-  const words = args.flatMap((arg) => /^(--\w+)=(.*)$/s.exec(arg)?.slice(1) ?? arg);
+export function selectionOf({ args = [], url = '' }: Entry): Selection & { file?: string } {
+  const words = args.flatMap((arg) => /^(--[\w-]+)=(.*)$/s.exec(arg)?.slice(1) ?? arg);
   const values = (flag: string): string[] => words.filter((_, index) => words[index - 1] === flag);
   return {
     server: values('--server')[0] ?? /\/servers\/([^/]+)\/mcp/.exec(url)?.[1],
     profile: values('--profile')[0] ?? /\/profiles\/([^/]+)\/mcp/.exec(url)?.[1],
+    file: values('--mcp-config')[0],
     hide: values('--hide'),
     only: values('--only'),
   };
+}
+
+/** The keys of an entry that hold its approvals, which stay with it when it keeps its name. */
+export function approvalsOf({ client, raw }: Listed): Raw {
+  const isSet = (value: unknown): boolean =>
+    typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : !!value;
+  return Object.fromEntries(
+    entriesOf(raw).filter(([key, value]) => client.approvalKeys?.includes(key) && isSet(value)),
+  );
 }

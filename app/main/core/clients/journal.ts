@@ -1,14 +1,22 @@
 import type { Entry } from '../../contract/entry';
-import { MEGABYTE, readText } from '../files/text';
+import type { Definition } from '../config/definition';
+import { digest, MEGABYTE, readText } from '../files/text';
 import { dataPath } from '../host';
 import { writePrivateFile } from '../private-file';
-import type { KeyPath } from './raw';
+import type { Secrets } from '../secrets';
+import type { Document } from './document';
+import { launchKey, launchKeys } from './identity';
+import type { Found } from './listing';
+import { canonical, type KeyPath } from './raw';
 
 /** Where one of Doforu's servers stood in a client, and how it was written there. */
 export interface Origin {
   server: string;
-  /** Doforu's entry at the time. While it is still the same, `raw` is what the client gets back. */
-  entry: Entry;
+  /** Digests of how `raw` starts the server, and of the limits in Doforu's entry at the time. */
+  launch: string;
+  limits: string;
+  /** The digest of the file, whose backup has the entry's comments. */
+  before?: string;
   path: string;
   project?: string;
   at: KeyPath;
@@ -16,12 +24,29 @@ export interface Origin {
   raw: unknown;
 }
 
+const limitsOf = ({ disabled = false, allowedTools, deniedTools, timeout, toolCallTimeoutMs }: Entry): string =>
+  digest(canonical([disabled, allowedTools, deniedTools, timeout, toolCallTimeoutMs]));
+
+export function originOf(
+  { path, project, at, name, raw, entry }: Found,
+  own: Definition,
+  documents: Document[],
+): Origin {
+  const before = documents.find((document) => document.path === path)!.digest;
+  const [launch, limits] = [digest(launchKey(entry)), limitsOf(own.entry)];
+  return { server: own.name, launch, limits, before, path, project, at, name, raw };
+}
+
+/** Whether the entry that the client had still says what Doforu's does, the keys in the keychain included. */
+export async function stillHolds({ launch, limits }: Origin, entry: Entry, secrets: Secrets): Promise<boolean> {
+  return limits === limitsOf(entry) && (await launchKeys(entry, secrets)).some((key) => digest(key) === launch);
+}
+
 export interface WrittenFile {
   path: string;
-  /** Absent when the write created the file. */
-  backupId?: string;
-  /** Of the text that was written. */
-  digest: string;
+  /** Digests of the file. `before` finds its backup, and is absent when the write created the file. */
+  before?: string;
+  after: string;
   /** Each with the digest of its new value. */
   entries: { at: KeyPath; name: string; digest: string }[];
 }

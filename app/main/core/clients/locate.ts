@@ -58,3 +58,14 @@ export function recognize(path: string, places: Places, only?: Client): Location
   }
   return undefined;
 }
+
+/** The other clients that read a project's file. */
+export function otherReaders({ client, path, project }: Location): Client[] {
+  return clientIds
+    .map((id) => clients[id])
+    .filter((other) => other !== client && project && other.projectFiles.some((file) => join(project, file) === path));
+}
+
+/** Whether the edition of a client whose global file is `main` also reads what stands at that location. */
+export const isReadWith = (client: Client, main: string, { path, project }: Omit<Location, 'client'>): boolean =>
+  client.mergesFiles === true || project !== undefined || path === main;

@@ -7,13 +7,15 @@ import { unifiedDiff } from '../files/diff';
 import { digest, readText } from '../files/text';
 import { realTarget, updateFile } from '../files/write';
 import { editDocument, MAX_FILE_BYTES, type Document, type EntryEdit } from './document';
-import { updateJournal, type WrittenFile } from './journal';
+import { updateJournal, type Journal } from './journal';
 import { canonical, isSame, valueAt } from './raw';
 
 const PLAN_LIFE_MS = 15 * 60_000;
 /** A plan holds its files, which may be large. */
 const MAX_PLANS = 4;
 const UNDO_DEPTH = 20;
+
+export type FileEdit = EntryEdit & { path: string };
 
 export interface FileChange {
   document: Document;
@@ -35,7 +37,7 @@ export interface Draft extends Partial<Omit<ClientPlan, 'planId'>> {
 }
 
 /** One change for each document that the edits alter. */
-export async function changesOf(documents: Document[], edits: (EntryEdit & { path: string })[]): Promise<FileChange[]> {
+export async function changesOf(documents: Document[], edits: FileEdit[]): Promise<FileChange[]> {
   const changes: FileChange[] = [];
   for (const document of documents) {
     const own = edits.filter(
@@ -59,13 +61,34 @@ export function isReadOnly(path: string): boolean {
   }
 }
 
-async function write(home: string, { document: { path, text: seen }, text, edits }: FileChange): Promise<WrittenFile> {
-  const { backupId } = await updateFile({ home, path, limitBytes: MAX_FILE_BYTES }, (current) =>
+async function write(home: string, { document: { path, text: seen }, text }: FileChange): Promise<void> {
+  await updateFile({ home, path, limitBytes: MAX_FILE_BYTES }, (current) =>
     current === seen ? (text ?? seen!) : fail('client-file-changed', { path }),
   );
   if (text === undefined) rmSync(realTarget(path));
+}
+
+/** The record comes first, so that a kill cannot leave a write that undo knows nothing of. */
+async function writeOnRecord(home: string, time: number, change: FileChange): Promise<void> {
+  const {
+    document: { client, path, digest: before },
+    text,
+    edits,
+  } = change;
   const entries = edits.map(({ at, name, value }) => ({ at, name, digest: digest(canonical(value)) }));
-  return { path, backupId, digest: digest(text ?? ''), entries };
+  const file = { path, before, after: digest(text!), entries };
+  let earlier: Journal['writes'] = [];
+  updateJournal(home, client.id, ({ writes }) => {
+    earlier = writes;
+    const files = [...(writes.find((one) => one.time === time)?.files ?? []), file];
+    return { writes: [...writes.filter((one) => one.time !== time), { time, files }].slice(-UNDO_DEPTH) };
+  });
+  try {
+    await write(home, change);
+  } catch (error) {
+    updateJournal(home, client.id, () => ({ writes: earlier }));
+    throw error;
+  }
 }
 
 /** Previews that wait for the user's word. Applying one writes exactly what it showed, or refuses. */
@@ -108,14 +131,10 @@ export class Plans {
     }
     await draft.prepare?.();
     const time = Date.now();
-    for (const change of draft.changes) {
-      const file = await write(this.home, change);
-      if (draft.undone) continue;
-      updateJournal(this.home, change.document.client.id, ({ writes }) => {
-        const earlier = writes.at(-1)?.time === time ? writes.pop()!.files : [];
-        return { writes: [...writes, { time, files: [...earlier, file] }].slice(-UNDO_DEPTH) };
-      });
-    }
+    // Files that gain an entry go first, so that a failure halfway leaves the client with too much and never too little.
+    const gains = ({ edits }: FileChange): number => Number(edits.some(({ value }) => value !== undefined));
+    for (const change of draft.changes.toSorted((a, b) => gains(b) - gains(a)))
+      await (draft.undone ? write(this.home, change) : writeOnRecord(this.home, time, change));
     draft.undone?.();
   }
 }

@@ -8,7 +8,7 @@ import { selectionOf } from './gateway-entry';
 import { machineOf } from './import';
 import { readJournal } from './journal';
 import { listEntries, type Listing } from './listing';
-import { isInstalled } from './locate';
+import { isInstalled, isReadWith } from './locate';
 import { filesOf } from './survey';
 import { clients } from './table';
 
@@ -21,16 +21,19 @@ export async function listClients(services: Services, lastSeen: Map<string, numb
   for (const id of clientIds) {
     const client = clients[id];
     const locations = filesOf(client, machine, services);
-    const listings: Listing[] = [];
+    const all: Listing[] = [];
     let problem: Problem | undefined;
     for (const location of locations) {
       try {
-        listings.push(await listEntries(location, await readData(client, location.path), machine));
+        all.push(await listEntries(location, await readData(client, location.path), machine));
       } catch (error) {
         problem ??= toProblem(error);
       }
     }
 
+    // Of several editions, the one that is connected speaks for the client.
+    const main = all.find(({ gateways, project }) => gateways.length > 0 && !project)?.path;
+    const listings = all.filter((listing) => !main || isReadWith(client, main, listing));
     const selections = listings.flatMap(({ gateways }) => gateways.map(({ entry }) => selectionOf(entry)));
     const routed = selections.flatMap((selection) => selectedServers(pool, profiles, selection));
     const servers = new Map<string, ClientStatus['servers'][number]>();

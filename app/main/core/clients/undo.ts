@@ -1,10 +1,10 @@
 import { clientIds, type ClientId } from '../../contract/commands/clients';
 import { fail, message, type Message } from '../../contract/problems';
-import { readBackup } from '../files/backups';
 import { digest } from '../files/text';
-import { editDocument, openDocument, toDocument } from './document';
-import { readJournal, updateJournal } from './journal';
-import type { Draft, FileChange } from './plans';
+import { openBackup, openDocument, toDocument } from './document';
+import { GATEWAY_NAME } from './gateway-entry';
+import { readJournal, updateJournal, type WrittenFile } from './journal';
+import { changesOf, type Draft, type FileChange } from './plans';
 import { canonical, isSame, valueAt } from './raw';
 import { clients } from './table';
 
@@ -24,24 +24,30 @@ export async function planUndo(id: ClientId | undefined, home: string): Promise<
   const kept: { name: string; reason: Message }[] = [];
   const notes: Message[] = [];
   for (const { client, files } of undoing) {
-    for (const { path, backupId, digest: written, entries } of files) {
+    for (const { path, before, after, entries } of files) {
       const document = await openDocument(client, path);
-      const original = await toDocument(client, path, backupId && readBackup(home, path, backupId));
-      if (document.text !== undefined && digest(document.text) === written) {
+      const isOurs = ({ at, name, digest: ours }: WrittenFile['entries'][number]): boolean =>
+        digest(canonical(valueAt(document.data, [...at, name]))) === ours;
+      const original = before ? await openBackup(document, home, before) : await toDocument(client, path, undefined);
+      if (!original) {
+        // With no backup and no trace of it in the file, the write never happened.
+        if (entries.some(isOurs)) fail('backup-gone');
+        continue;
+      }
+      if (document.digest === after) {
         changes.push({ document, shown: original.folded.text, text: original.text, edits: [] });
         continue;
       }
-      notes.push(message('undo-partial', { path }));
-      const edits = entries.flatMap(({ at, name, digest: ours }) => {
+      if (document.digest !== before) notes.push(message('undo-partial', { path }));
+      const edits = entries.flatMap((entry) => {
+        const { at, name } = entry;
         const [now, value] = [document, original].map(({ data }) => valueAt(data, [...at, name]));
-        if (isSame(now, value)) return [];
-        if (digest(canonical(now)) === ours) return [{ at, name, value }];
+        // Clients fill in defaults when they save, and the `doforu` entry is still ours after that.
+        if (isSame(now, value) || isOurs(entry) || name === GATEWAY_NAME) return [{ path, at, name, value, original }];
         kept.push({ name, reason: message('kept-edited-since') });
         return [];
       });
-      if (edits.length === 0) continue;
-      const shown = await editDocument(document, edits, original);
-      changes.push({ document, shown, text: document.folded.unfold(shown), edits });
+      changes.push(...(await changesOf([document], edits)));
     }
   }
   const undone = (): void => {

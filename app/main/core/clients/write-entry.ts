@@ -88,7 +88,7 @@ export function writeEntry(own: Entry, context: WriteContext): { raw: Raw; notes
   } else Object.assign(raw, { url: rest.url, headers: filled(rest.headers) });
 
   const { off, callTimeout, allowKey, denyKey } = client;
-  if (rest.disabled) raw[off ?? 'disabled'] = off !== 'enabled';
+  if (rest.disabled && off) raw[off] = off === 'disabled';
   if (callTimeout && rest.toolCallTimeoutMs)
     raw[callTimeout.key] = Math.ceil(take('toolCallTimeoutMs')! / callTimeout.unit);
   // Clients match whole names, not patterns.
