@@ -5,6 +5,7 @@ import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message, toProblem, type Problem } from '../../contract/problems';
 import { MAX_MESSAGE_BYTES } from '../servers/delivery';
 import { META } from './envelope';
+import { keepArgumentsExact } from './exact-arguments';
 import { LegacyEndpoint } from './legacy';
 import { ModernEndpoint } from './modern';
 import type { Arrival, Parts } from './parts';
@@ -33,14 +34,16 @@ function readBytes(request: IncomingMessage): Promise<Buffer> {
 }
 
 function parseBody(bytes: Buffer): RpcMessage | RpcMessage[] {
+  const text = bytes.toString();
   let body: unknown;
   try {
-    body = JSON.parse(bytes.toString());
+    body = JSON.parse(text);
   } catch {
     throw new Refusal(400, message('message-not-json'), PARSE_ERROR);
   }
   const isValid = Array.isArray(body) ? body.length > 0 && body.every(isRpcMessage) : isRpcMessage(body);
   if (!isValid) throw new Refusal(400, message('message-not-rpc'));
+  keepArgumentsExact(body as RpcMessage, text);
   return body as RpcMessage | RpcMessage[];
 }
 

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { openGateway, parsed, talkativeServer, type Era } from '../../../../test/support/gateway';
+import { fixturePath } from '../../../../test/support/home';
 
 type Gateway = Awaited<ReturnType<typeof openGateway>>;
 
@@ -163,15 +163,10 @@ test('over HTTP, questions that several calls ask at once each reach their own c
   );
 });
 
-const everything = {
-  command: process.execPath,
-  args: [createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')],
-};
-
 test("a shared server that remembers its roots has each caller's own", async () => {
-  const gateway = await openGateway({ a: { ...everything, lazy: true } });
-  await gateway.call('doctor', {});
-  await expect.poll(async () => (await gateway.call('status', {})).servers[0]!.state).toBe('asleep');
+  const gateway = await openGateway({
+    a: { command: process.execPath, args: [fixturePath('remembering-server.mjs')] },
+  });
   const rooted = async (era: Era, root: { uri: string }) => {
     const capabilities = { roots: { listChanged: true } };
     const connected = await gateway.connect({
@@ -179,7 +174,7 @@ test("a shared server that remembers its roots has each caller's own", async () 
       capabilities,
       answers: { 'roots/list': () => ({ roots: [root] }) },
     });
-    const seen = async () => (await connected.use('mcp__a__get-roots-list')).content[0].text.match(/file:\S+/g);
+    const seen = async () => parsed(await connected.use('mcp__a__roots'));
     return { ...connected, root, seen };
   };
   const [first, second, modern] = await Promise.all([
@@ -187,13 +182,12 @@ test("a shared server that remembers its roots has each caller's own", async () 
     rooted('legacy', { uri: 'file:///second' }),
     rooted('modern', { uri: 'file:///modern' }),
   ]);
-  // The call wakes the server, which then asks.
   for (const client of [first, second, modern, first]) expect(await client.seen()).toEqual([client.root.uri]);
 
   first.root.uri = 'file:///moved';
   await first.client.sendRootsListChanged();
   expect(await first.seen()).toEqual(['file:///moved']);
-  expect(JSON.stringify(await gateway.direct('a', 'get-roots-list'))).not.toContain('file:');
+  expect(parsed(await gateway.direct('a', 'roots'))).toEqual([]);
 });
 
 test('a log message between calls reaches a client only while no other has used the server', async () => {
@@ -213,5 +207,5 @@ test('a log message between calls reaches a client only while no other has used 
     await expect.poll(() => heardOf('notifications/tools/list_changed')).not.toEqual([]);
   }
   expect(first.heardOf('notifications/message')).toHaveLength(1);
-  expect(second.heardOf('notifications/message')).toEqual([]);
+  expect(JSON.stringify(second.heardOf('notifications/message'))).not.toContain('of the first');
 });

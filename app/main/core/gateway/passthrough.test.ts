@@ -147,3 +147,21 @@ test('progress and an open question keep a call alive, and silence ends it', asy
   expect(parsed(asked).content.name).toContain('a did not answer within 0.6 s');
   await expect.poll(() => gateway.stateOf('a')).toMatchObject({ cancelled: 1 });
 });
+
+/** Answers a call with the line that carried it. */
+const quotingServer = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, params } = JSON.parse(line);
+  const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } };
+  const result = { ...hello, tools: [{ name: 'quote', inputSchema: { type: 'object' } }], content: [{ type: 'text', text: line }] };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+})`;
+
+test.runIf('rawJSON' in JSON)('a 64-bit integer in the arguments reaches the server with all its digits', async () => {
+  const gateway = await openGateway({ a: { command: process.execPath, args: ['-e', quotingServer] } });
+  const { send } = await gateway.rawSession();
+  const input = '{"id":1234567890123456789,"more":[-9007199254740993,0.5,"1234567890123456789"]}';
+  const response = await send(
+    `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"mcp__a__quote","arguments":${input}}}`,
+  );
+  expect(((await response.json()) as any).result.content[0].text).toContain(`"arguments":${input}`);
+});
