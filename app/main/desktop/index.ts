@@ -8,7 +8,7 @@ import { confineRenderer, registerRendererScheme } from './renderer-sandbox';
 // Another app is named Doforu; its data folder and its id are not ours.
 const appId = 'doforu-mcp';
 
-/** Only what the window needs runs here. The rest loads while the renderer process starts. */
+/** Only what the window needs runs here. The rest loads once its page has arrived. */
 async function start(flags: Flags): Promise<void> {
   registerRendererScheme();
   // Lists and forms need no GPU. Doing without spares memory, and the blank windows of faulty drivers.
@@ -27,9 +27,11 @@ async function start(flags: Flags): Promise<void> {
   if (hidden) app.dock?.hide();
   else window.show();
 
-  const background = import('./background').then(({ startBackground }) =>
-    startBackground({ ...flags, hidden }, window),
-  );
+  // Blocking this thread while the page first arrives can leave it 0 by 0 pixels for good, so the core loads after.
+  const background = window
+    .pageArrived()
+    .then(() => import('./background'))
+    .then(({ startBackground }) => startBackground({ ...flags, hidden }, window));
   serveCalls(window, async (...call) => (await background).dispatch(...call));
   app.on('activate', () => window.show());
   // Chromium reorders the second instance's arguments, so it sends them parsed.
