@@ -4,7 +4,7 @@ import type { Env, Host, Program } from '../core/host';
 import { appProgram, type Installation } from '../core/system/installation';
 import { installation as thisInstallation } from '../core/system/process-host';
 
-export function hasDisplay({ platform, env }: Pick<Host, 'platform' | 'env'>): boolean {
+function hasDisplay({ platform, env }: Pick<Host, 'platform' | 'env'>): boolean {
   if (platform === 'darwin' || platform === 'win32') return !env.SSH_CONNECTION;
   return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }

@@ -1,4 +1,5 @@
 import { messages } from './messages';
+import { fillTemplate } from './template';
 
 export type MessageCode = keyof typeof messages;
 export type MessageParams = Record<string, string | number>;
@@ -10,7 +11,7 @@ export interface Message {
   params: MessageParams;
 }
 
-export type FixAction =
+type FixAction =
   /** Changes the entry: `previewFix` gives the diff and `applyFix` writes it. */
   | { action: 'edit' }
   /** Asks for a value, which goes to `setValue`. */
@@ -31,8 +32,7 @@ export interface Problem extends Message {
 }
 
 export function message(code: MessageCode, params: MessageParams = {}): Message {
-  const text = messages[code].replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(params[name] ?? ''));
-  return { code, message: text, params };
+  return { code, message: fillTemplate(messages[code], params), params };
 }
 
 export class ProblemError extends Error {

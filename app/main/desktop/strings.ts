@@ -2,6 +2,7 @@ import type { ServerState } from '../contract/commands/servers';
 import { zhCNMessages } from '../contract/messages/zh-CN';
 import type { Message } from '../contract/problems';
 import type { Preferences } from '../contract/settings';
+import { fillTemplate } from '../contract/template';
 
 /** What the tray, the menus and notifications say. The window's strings are the renderer's. */
 const english = {
@@ -77,8 +78,7 @@ const english = {
 export type Strings = typeof english;
 
 const chinese: Strings = {
-  problem: ({ code, params, message }) =>
-    zhCNMessages[code]?.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(params[name] ?? '')) ?? message,
+  problem: ({ code, params, message }) => fillTemplate(zhCNMessages[code] ?? '', params) || message,
   state: {
     connected: '已连接',
     connecting: '连接中',

@@ -17,7 +17,7 @@ const SESSION_VARIABLES = new RegExp(
   'i',
 );
 
-export function ownerEnvironment({ env, platform, runtime }: Host): Env {
+function ownerEnvironment({ env, platform, runtime }: Host): Env {
   const session = Object.entries(env).filter(([name]) => SESSION_VARIABLES.test(name));
   const system =
     platform === 'win32' ? [`${process.env.SystemRoot}\\System32`] : ['/usr/local/bin', '/usr/bin', '/bin'];

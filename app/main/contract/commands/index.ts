@@ -1,4 +1,4 @@
-import type { CallOf, HandlersOf } from '../command';
+import type { CallOf } from '../command';
 import { addCommands } from './add';
 import { clientCommands } from './clients';
 import { configCommands } from './config';
@@ -23,4 +23,3 @@ export const commands = {
 };
 
 export type Call = CallOf<typeof commands>;
-export type Handlers = HandlersOf<typeof commands>;

@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { writePrivateFile } from '../private-file';
 
 const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -20,11 +20,5 @@ export function launcherScript(app: { appImage: string } | { executable: string;
 }
 
 export function keepLauncher(path: string, script: string): void {
-  if (existsSync(path) && readFileSync(path, 'utf8') === script) return;
-  // Clients start several bridges at once, and none may meet half a script.
-  const draft = `${path}.${process.pid}`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, script);
-  chmodSync(draft, 0o700);
-  renameSync(draft, path);
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== script) writePrivateFile(path, script, 0o700);
 }
