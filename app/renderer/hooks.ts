@@ -69,11 +69,10 @@ export function useAction<Args extends unknown[]>(
   return { ...state, run };
 }
 
-/** Reads batch after batch while mounted, from the start again when `key` changes. */
+/** Reads batch after batch while mounted. A `first` batch replaces what came before it. */
 export function useCursorLoop<Batch extends { cursor: number }>(
   read: (after: number | undefined, signal: AbortSignal) => Promise<Batch>,
-  onBatch: (batch: Batch) => void,
-  key?: unknown,
+  onBatch: (batch: Batch, first: boolean) => void,
 ): void {
   const readLatest = useEffectEvent(read);
   const deliver = useEffectEvent(onBatch);
@@ -82,12 +81,13 @@ export function useCursorLoop<Batch extends { cursor: number }>(
     let cursor: number | undefined;
     const step = async (): Promise<void> => {
       const batch = await readLatest(cursor, abort.signal);
+      // A new owner counts anew.
+      if (!abort.signal.aborted) deliver(batch, cursor === undefined || batch.cursor < cursor);
       cursor = batch.cursor;
-      if (!abort.signal.aborted) deliver(batch);
     };
-    void poll(step, { everyMs: 100, signal: abort.signal });
+    void poll(step, { everyMs: 100, signal: abort.signal, onError: () => (cursor = undefined) });
     return () => abort.abort();
-  }, [key]);
+  }, []);
 }
 
 /** The time, renewed at this interval. */

@@ -1,23 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import type { Home } from './home';
+import { startSecretService } from './secret-service';
 
-export const hasKeyring =
-  process.platform === 'linux' &&
-  ['dbus-run-session', 'gnome-keyring-daemon'].every((name) => !spawnSync(name, ['--version']).error);
+export { hasKeyring } from './secret-service';
 
-/** Gives the home a session bus of its own, with an unlocked GNOME Keyring on it. */
+/** Gives the home a keychain until the test ends. */
 export async function startKeyring(home: Home) {
-  const script = `
-    printf test | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
-    until dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner \
-      string:org.freedesktop.secrets >/dev/null; do sleep 0.02; done
-    echo "$DBUS_SESSION_BUS_ADDRESS"
-    read -r _
-    kill $!`;
-  const env = { ...home.env, XDG_RUNTIME_DIR: home.dir };
-  const session = spawn('dbus-run-session', ['--', 'sh', '-c', script], { env, stdio: ['pipe', 'pipe', 'ignore'] });
-  onTestFinished(() => void session.stdin.end());
-  home.env.DBUS_SESSION_BUS_ADDRESS = String(await once(session.stdout, 'data')).trim();
+  onTestFinished(await startSecretService(home));
 }

@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { fixtureServer } from '../support/fixture-server';
 import { expect, goTo, openServer, test } from './support/app';
+import { seriousViolations } from './support/axe';
 
 test('axe finds nothing serious on any page, in light or dark', async ({ home, launch }) => {
   home.writeServers({
@@ -8,22 +8,12 @@ test('axe finds nothing serious on any page, in light or dark', async ({ home, l
     unset: fixtureServer(['${MISSING}']),
     off: fixtureServer([], { disabled: true }),
   });
+  home.write('.cursor/mcp.json', { mcpServers: { search: fixtureServer(['--tools', '1']) } });
   const { page } = await launch();
 
   async function check(screen: string) {
     await expect(page.getByText(/^(Loading|Looking in your clients)…$/)).toHaveCount(0);
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-      // Electron cannot open the extra page that axe's newer mode needs.
-      const { violations } = await new AxeBuilder({ page })
-        .setLegacyMode()
-        .options({ resultTypes: ['violations'] })
-        .analyze();
-      const found = violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-      expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
-    }
+    expect.soft(await seriousViolations(page), screen).toEqual([]);
   }
 
   await expect(page.getByText('1 connected')).toBeVisible();

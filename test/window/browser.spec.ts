@@ -1,7 +1,7 @@
-import { spawnServe } from '../support/cli';
+import { runCli, spawnServe } from '../support/cli';
 import { fixtureServer } from '../support/fixture-server';
 import { createHome } from '../support/home';
-import { expect, test } from './support/app';
+import { expect, goTo, serverRow, test } from './support/app';
 
 test('a browser gets in by the link alone, approves a project’s file and sees the owner go', async ({ launch }) => {
   const { app } = await launch();
@@ -30,5 +30,27 @@ test('a browser gets in by the link alone, approves a project’s file and sees 
   } finally {
     await serve.stop();
     remote.remove();
+  }
+});
+
+test('a window on another process’s servers carries on when that one ends', async ({ home, launch }) => {
+  home.writeServers({ notes: fixtureServer() });
+  const serve = await spawnServe(home);
+  try {
+    const { page } = await launch();
+    await goTo(page, 'Activity');
+    const calls = page.getByRole('list', { name: 'Calls' }).getByRole('listitem');
+    for (const tool of ['pid', 'cwd']) await runCli(home, ['call', 'notes', tool]);
+    await expect(calls).toHaveText([/cwd/, /pid/]);
+
+    await serve.stop('SIGKILL');
+    await expect(page.getByText('No calls yet')).toBeVisible();
+    await runCli(home, ['call', 'notes', 'echo']);
+    await expect(calls).toHaveText([/echo/]);
+    await expect(page.getByText('Doforu is not answering')).toBeHidden();
+    await goTo(page, 'Servers');
+    await expect(serverRow(page, 'notes')).toContainText('Connected');
+  } finally {
+    await serve.stop();
   }
 });

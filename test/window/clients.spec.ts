@@ -1,5 +1,5 @@
 import { fixtureServer } from '../support/fixture-server';
-import { expect, goTo, test } from './support/app';
+import { entries, expect, goTo, press, test } from './support/app';
 import { seriousViolations } from './support/axe';
 
 const [a, b, c] = ['1', '2', '3'].map((count) => fixtureServer(['--tools', count]));
@@ -13,7 +13,6 @@ test('three clients with overlapping servers connect, and go back', async ({ hom
   home.writeServers({});
   home.write('.doforu/mcp/settings.json', { firstRunDone: true });
   for (const { path, servers } of clients) home.write(path, { mcpServers: servers });
-  const entries = (path: string) => JSON.parse(home.read(path)).mcpServers;
   const { page } = await launch();
   await goTo(page, 'Clients');
   await expect(page.getByRole('cell', { name: 'Direct' })).toHaveCount(6);
@@ -29,12 +28,32 @@ test('three clients with overlapping servers connect, and go back', async ({ hom
 
   for (const { name } of clients) await apply('Connect', name);
   await expect(page.getByRole('cell', { name: 'Doforu' })).toHaveCount(9);
-  expect(Object.keys(entries('.doforu/mcp.json')).sort()).toEqual(['a', 'b', 'c']);
-  for (const { path } of clients) expect(Object.keys(entries(path))).toEqual(['doforu']);
+  expect(Object.keys(entries(home)).sort()).toEqual(['a', 'b', 'c']);
+  for (const { path } of clients) expect(Object.keys(entries(home, path))).toEqual(['doforu']);
 
-  for (const { name } of clients) await apply('Disconnect', name);
+  await apply('Disconnect', 'Cursor');
+  await goTo(page, 'Settings');
+  await press(page, 'Disconnect all');
+  await press(page, 'Disconnect');
+  await expect(page.getByText('Disconnected all clients')).toBeVisible();
   for (const { path, servers } of clients) {
-    expect(entries(path)).toMatchObject(servers);
-    expect(entries(path)).not.toHaveProperty('doforu');
+    expect(entries(home, path)).toMatchObject(servers);
+    expect(entries(home, path)).not.toHaveProperty('doforu');
   }
+});
+
+test('a copy that has drifted is made the same, and undo gives the file back', async ({ home, launch }) => {
+  home.writeServers({ notes: a });
+  const original = home.read(home.write('.cursor/mcp.json', { mcpServers: { notes: b } }));
+  const { page } = await launch();
+  await press(page, 'Connect clients');
+  await press(page, 'Differs');
+  await press(page, 'Apply');
+  await expect(page.getByRole('cell', { name: 'Direct' })).toBeVisible();
+  expect(entries(home, '.cursor/mcp.json').notes).toMatchObject(a!);
+
+  await press(page, 'Undo the last change to Cursor');
+  await press(page, 'Undo');
+  await expect(page.getByRole('button', { name: 'Differs' })).toBeVisible();
+  expect(home.read('.cursor/mcp.json')).toBe(original);
 });

@@ -1,5 +1,5 @@
 import { fixtureServer } from '../support/fixture-server';
-import { expect, goTo, openServer, serverRow, test } from './support/app';
+import { entries, expect, openServer, press, serverRow, test } from './support/app';
 
 const claudeFolders: Record<string, string> = { darwin: 'Library/Application Support', win32: 'AppData/Roaming' };
 const claudeFile = `${claudeFolders[process.platform] ?? '.config'}/Claude/claude_desktop_config.json`;
@@ -23,7 +23,14 @@ test('imports from two clients, shows a log, edits an entry and reloads from the
 
   await page.getByRole('button', { name: 'Import', exact: true }).click();
   await expect(page.getByText('Already here')).toHaveCount(2);
-  await page.keyboard.press('Escape');
+  home.write('project/.cursor/mcp.json', { mcpServers: { database: fixtureServer(['--tools', '1']) } });
+  await app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, home.path('project'));
+  await press(page, 'Add a project folder');
+  await press(page, 'Import 1 server');
+  await expect(serverRow(page, 'database')).toBeVisible();
+  expect(entries(home).database.projects).toEqual([home.path('project')]);
 
   await expect((await openServer(page, 'notes', 'Logs')).getByRole('log')).toContainText('notes is ready');
 
@@ -39,7 +46,8 @@ test('imports from two clients, shows a log, edits an entry and reloads from the
   await expect.poll(starts).toBe(before + 1);
   await expect(serverRow(page, 'notes')).toContainText('Connected');
 
-  await goTo(page, 'Settings');
-  await page.getByRole('button', { name: 'Use this file: Cursor' }).click();
-  await expect(page.getByRole('contentinfo')).toContainText(/\.cursor.mcp\.json.*Read-only/);
+  await press(page, 'Connect clients');
+  await press(page, 'Connect Cursor');
+  await press(page, 'Connect');
+  await expect(page.getByRole('button', { name: 'Disconnect Cursor' })).toBeVisible();
 });

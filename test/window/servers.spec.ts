@@ -1,9 +1,6 @@
 import { startOAuthService } from '../fixtures/oauth-service';
 import { fixtureServer } from '../support/fixture-server';
-import type { Home } from '../support/home';
-import { expect, openServer, serverRow, test } from './support/app';
-
-const entries = (home: Home) => JSON.parse(home.read('.doforu/mcp.json')).mcpServers;
+import { entries, expect, openServer, press, serverRow, test } from './support/app';
 
 test('a failing row names its cause, and its button mends it', async ({ home, launch }) => {
   const { command, args } = fixtureServer();
@@ -78,6 +75,40 @@ test('the form hides secrets, tests before saving and keeps what it does not kno
   await pane.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('region', { name: 'diary' })).toContainText('Connected');
   expect(entries(home)).toEqual({ diary: { ...entry, args: entry.args.with(2, '7') } });
+});
+
+test('a required server raises a banner, a warning has its fix, and an inline server is read-only', async ({
+  home,
+  launch,
+}) => {
+  const env = { API_KEY: 'planted-secret-value' };
+  const required = fixtureServer(['--exit', '3', '--stderr', 'no disk'], { env, failOnStartupError: true });
+  const off = Array.from({ length: 60 }, (_, index) => [`off-${index}`, fixtureServer([], { disabled: true })]);
+  home.writeServers({ required, warned: fixtureServer([], { env: { TOWN: '${TOWN}' } }), ...Object.fromEntries(off) });
+  home.write('.doforu/mcp/inline.yml', { servers: [{ serverName: 'supplied', ...fixtureServer() }] });
+  const { app, page } = await launch();
+
+  await press(page.getByRole('alert').filter({ hasText: 'marked as required' }), 'See why');
+  await press(page, 'Copy report');
+  await expect(page.getByText('Report copied')).toBeVisible();
+  const report = await app.evaluate(({ clipboard }) => clipboard.readText());
+  expect(report).toContain('no disk');
+  expect(report).not.toContain(env.API_KEY);
+
+  const warned = await openServer(page, 'warned');
+  await press(warned, 'Set value');
+  await page.getByRole('textbox', { name: 'TOWN' }).fill('Oslo');
+  await page.keyboard.press('Enter');
+  await expect(warned).not.toContainText('undefined env vars');
+  expect(entries(home).warned.env).toEqual({ TOWN: 'Oslo' });
+
+  await expect(serverRow(page, 'supplied')).toContainText('Inline');
+  await expect((await openServer(page, 'supplied', 'Settings')).getByLabel('Command')).toBeDisabled();
+
+  await press(page, 'Add');
+  await page.getByLabel('Paste what').fill(JSON.stringify({ last: fixtureServer([], { disabled: true }) }));
+  await press(page, 'Add server');
+  await expect(serverRow(page, 'last')).toBeInViewport();
 });
 
 test('signs in from the row, and out from the pane', async ({ home, launch }) => {

@@ -7,6 +7,7 @@ const script = join(projectDir, 'node_modules/@modelcontextprotocol/server-every
 
 test('tries and switches tools, reads a prompt, shows the calls and makes a profile', async ({ home, launch }) => {
   home.writeServers({ demo: { command: process.execPath, args: [script] } });
+  home.write('.doforu/mcp/settings.json', { keepCallPayloads: true });
   const { page } = await launch();
   const pane = await openServer(page, 'demo', 'Tools');
   const dialog = page.getByRole('dialog').filter({ has: page.locator('form') });
@@ -58,10 +59,19 @@ test('tries and switches tools, reads a prompt, shows the calls and makes a prof
   await expect(dialog.getByRole('region', { name: 'Result' })).toContainText('simple prompt');
   await press('Close');
 
+  await pane.getByLabel('Show').selectOption('Resources');
+  await pane.getByRole('button', { name: 'Open architecture.md' }).click();
+  await press('Read');
+  await expect(dialog.getByRole('region', { name: 'Result' })).toContainText('Architecture');
+  await press('Close');
+
   await goTo(page, 'Activity');
   const calls = page.getByRole('list', { name: 'Calls' }).getByRole('listitem');
   await expect(calls).toHaveCount(4);
   expect(await seriousViolations(page)).toEqual([]);
+  await calls.last().click();
+  await expect(page.getByRole('region', { name: 'Arguments' })).toContainText('"b": 1.5');
+  await page.keyboard.press('Escape');
   await page.getByLabel('Outcome').selectOption('Cancelled');
   await expect(calls).toHaveText([/trigger-long-running-operation/]);
 

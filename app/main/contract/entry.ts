@@ -54,6 +54,6 @@ export const entrySchema = z.looseObject({
 export type Entry = z.infer<typeof entrySchema>;
 export type Transport = NonNullable<Entry['transport']>;
 
-export const transportOf = (entry: Entry): Transport => entry.transport ?? (entry.url ? 'http' : 'stdio');
+export { transportOf } from './transport';
 
 export const isSseAddress = (url: string): boolean => /\/sse\/?(?:\?|$)/.test(url);

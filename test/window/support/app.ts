@@ -1,4 +1,4 @@
-import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
+import { _electron, test as base, expect, type ElectronApplication, type Locator, type Page } from '@playwright/test';
 import { createHome, projectDir, type Home } from '../../support/home';
 import { processesIn } from '../../support/processes';
 
@@ -35,6 +35,12 @@ export const test = base.extend<{ home: Home; launch: Launch }>({
 });
 
 export const goTo = (page: Page, name: string) => page.getByRole('navigation').getByRole('button', { name }).click();
+
+export const press = (within: Page | Locator, name: string) =>
+  within.getByRole('button', { name, exact: true }).click();
+
+/** The servers in the home's `mcp.json`, or in another file. */
+export const entries = (home: Home, path = '.doforu/mcp.json') => JSON.parse(home.read(path)).mcpServers;
 
 export const serverRow = (page: Page, name: string) =>
   page.getByRole('listitem').filter({ has: page.locator(`[data-server="${name}"]`) });

@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { basename, join, resolve, sep } from 'node:path';
 import type { Entry } from '../../contract/entry';
-import { fail, message, ProblemError, type Message } from '../../contract/problems';
+import { fail, message, ProblemError, type Fix, type Message, type Problem } from '../../contract/problems';
 import { isSecretName } from '../../contract/sensitive';
 import { MEGABYTE, readText } from '../files/text';
 import type { Env, Host } from '../host';
@@ -44,7 +44,7 @@ export interface RemoteLaunch {
 export type Launch = (StdioLaunch | RemoteLaunch) & {
   /** The values that logs and messages must mask. */
   secrets: string[];
-  warnings: Message[];
+  warnings: Problem[];
 };
 
 export interface LaunchContext {
@@ -58,11 +58,17 @@ export interface LaunchContext {
 const HOME_NAMES = new Set(['HOME', 'USERPROFILE', 'userHome']);
 const PATH_FIELDS = new Set<Field>(['command', 'args', 'cwd', 'envFile', 'env']);
 
+const setValue = (name: string, secret: boolean): Fix => ({
+  ...message('fix-set-value'),
+  action: 'set-value',
+  name,
+  secret,
+});
+
 function askFor({ kind, name }: Reference): never {
-  const secret = kind === 'secret' || isSecretName(name);
   throw new ProblemError({
     ...message(kind === 'secret' ? 'missing-secret' : 'missing-variable', { name }),
-    fixes: [{ ...message('fix-set-value'), action: 'set-value', name, secret }],
+    fixes: [setValue(name, kind === 'secret' || isSecretName(name))],
   });
 }
 
@@ -159,6 +165,12 @@ function remoteLaunch(transport: RemoteLaunch['transport'], { url = '', headers 
   return { transport, url: url.trim(), headers, oauth };
 }
 
+function unsetVariables(names: string[], { readOnly }: Definition): Problem[] {
+  if (names.length === 0) return [];
+  const fixes = readOnly ? [] : names.map((name) => setValue(name, isSecretName(name)));
+  return [{ ...message('undefined-env-vars', { names: names.join(', ') }), fixes }];
+}
+
 /** VS Code's prompts, which come along when one of its snippets is pasted into the file. */
 function inputPrompts(definition: Definition): Message[] {
   const names = textsOf(usedFields(definition)).flatMap(({ text }) => /\$\{input:([\w.-]+)\}/.exec(text)?.[1] ?? []);
@@ -180,7 +192,7 @@ export async function resolveLaunch(definition: Definition, context: LaunchConte
     ...launch,
     secrets: [...new Set([...hidden, ...credentials.map(({ value }) => value)])],
     warnings: [
-      ...(unset.size > 0 ? [message('undefined-env-vars', { names: [...unset].join(', ') })] : []),
+      ...unsetVariables([...unset], definition),
       ...misspeltFields(definition.entry),
       ...inputPrompts(definition),
     ],

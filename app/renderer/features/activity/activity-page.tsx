@@ -14,7 +14,7 @@ import { Page } from '../../ui/page';
 import { VirtualList } from '../../ui/virtual-list';
 import styles from './activity.module.css';
 import { CallDialog } from './call-dialog';
-import { Chart, isError } from './chart';
+import { Chart, Counts, isError } from './chart';
 
 const keptCalls = 2000;
 const tones = { running: 'accent', ok: 'success', error: 'danger', timeout: 'danger', cancelled: 'neutral' } as const;
@@ -35,7 +35,7 @@ export function ActivityPage(): ReactNode {
   const [openId, setOpenId] = useState<number>();
   useCursorLoop(
     (after, signal) => call('readActivity', { after }, { signal }),
-    (batch) => setLive((known = []) => merge(known, batch.calls)),
+    (batch, first) => setLive((known = []) => merge(first ? [] : known, batch.calls)),
   );
 
   const calls = paused ?? live ?? [];
@@ -70,7 +70,7 @@ export function ActivityPage(): ReactNode {
       flush
       title={t('common:pages.activity')}
       actions={actions}
-      summary={calls.length > 0 && t('counts', { calls: calls.length, errors: calls.filter(isError).length })}
+      summary={calls.length > 0 && <Counts calls={calls.length} errors={calls.filter(isError).length} />}
     >
       {!live && <Loading />}
       {live && calls.length === 0 && (

@@ -7,6 +7,13 @@ const shownServers = 6;
 
 export const isError = ({ outcome }: CallRecord): boolean => outcome === 'error' || outcome === 'timeout';
 
+export function Counts({ calls, errors }: { calls: number; errors: number }): ReactNode {
+  const { t } = useTranslation('activity');
+  return [t('callCount', { count: calls }), errors > 0 && t('errorCount', { count: errors })]
+    .filter(Boolean)
+    .join(' · ');
+}
+
 interface ChartProps {
   calls: CallRecord[];
   chosen?: string;
@@ -35,7 +42,9 @@ export function Chart({ calls, chosen, onChoose }: ChartProps): ReactNode {
             onClick={() => onChoose(server === chosen ? undefined : server)}
           >
             <span className="truncate">{server}</span>
-            <span className="muted">{t('counts', total)}</span>
+            <span className="muted">
+              <Counts {...total} />
+            </span>
             <span className={styles.bar}>
               <span style={{ width: `${(100 * (total.calls - total.errors)) / most}%` }} />
               <span style={{ width: `${(100 * total.errors) / most}%` }} />

@@ -15,7 +15,9 @@ export function Matrix({
 }): ReactNode {
   const { t } = useTranslation('clients');
   const columns = clients.filter(({ servers }) => servers.length > 0);
-  const names = [...new Set(columns.flatMap(({ servers }) => servers.map(({ name }) => name)))].sort();
+  const names = [...new Set(columns.flatMap(({ servers }) => servers.map(({ name }) => name)))].sort(
+    new Intl.Collator(undefined, { numeric: true }).compare,
+  );
   if (names.length === 0) return null;
 
   function cell(client: ClientStatus, name: string): ReactNode {
@@ -60,7 +62,7 @@ export function Matrix({
           <tbody>
             {names.map((name) => (
               <tr key={name}>
-                <th scope="row" className="truncate">
+                <th scope="row" className="truncate" title={name}>
                   {name}
                 </th>
                 {columns.map((client) => (

@@ -19,6 +19,9 @@ const planners = {
   drift: 'planResolveDrift',
 } as const;
 
+/** More would push the diff out of sight. */
+const shownNames = 24;
+
 export interface PlanRequest {
   kind: keyof typeof planners;
   /** Of the client, for the title. */
@@ -62,11 +65,17 @@ export function PlanDialog({
       </Button>
     </>
   );
+  const fewOf = (list: string[]): ReactNode => (
+    <span title={list.join(', ')}>
+      {list.slice(0, shownNames).join(', ')}
+      {list.length > shownNames && t('andMore', { count: list.length - shownNames })}
+    </span>
+  );
   const names = (label: string, list: string[]): ReactNode =>
     list.length > 0 && (
       <div>
         <dt>{t(label, { count: list.length })}</dt>
-        <dd>{list.join(', ')}</dd>
+        <dd>{fewOf(list)}</dd>
       </div>
     );
   return (
@@ -98,9 +107,9 @@ export function PlanDialog({
             {plan.kept.length > 0 && (
               <div>
                 <dt>{t('kept', { count: plan.kept.length })}</dt>
-                {plan.kept.map((entry, index) => (
-                  <dd key={index}>
-                    {entry.name} · <span className="muted">{say(entry.reason)}</span>
+                {[...Map.groupBy(plan.kept, ({ reason }) => say(reason))].map(([reason, entries]) => (
+                  <dd key={reason}>
+                    {fewOf(entries.map((entry) => entry.name))} · <span className="muted">{reason}</span>
                   </dd>
                 ))}
               </div>

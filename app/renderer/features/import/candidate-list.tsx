@@ -14,9 +14,11 @@ interface CandidateListProps {
 
 export function CandidateList({ candidates, skipped, onChange }: CandidateListProps): ReactNode {
   const { t } = useTranslation('import');
+  const newFirst = candidates.toSorted((a, b) => Number(a.status === 'present') - Number(b.status === 'present'));
   return (
-    <ul className={styles.candidates}>
-      {candidates.map(({ name, status, sources, target }) => (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
+    <ul className={styles.candidates} tabIndex={0}>
+      {newFirst.map(({ name, status, sources, target }) => (
         <li key={name}>
           <Checkbox
             disabled={status === 'present'}
@@ -24,12 +26,14 @@ export function CandidateList({ candidates, skipped, onChange }: CandidateListPr
             onChange={(wanted) => onChange(wanted ? skipped.filter((other) => other !== name) : [...skipped, name])}
           >
             <span className={styles.candidate}>
-              <strong className="truncate">{name}</strong>
+              <strong className={status === 'present' ? 'truncate muted' : 'truncate'} title={name}>
+                {name}
+              </strong>
               <code className="truncate muted" title={target}>
                 {shortPath(target)}
               </code>
             </span>
-            {status === 'present' && <Badge tone="success">{t('present')}</Badge>}
+            {status === 'present' && <Badge>{t('present')}</Badge>}
             {status === 'renamed' && <Badge tone="warning">{t('renamed', { name: sources[0]?.name })}</Badge>}
             {[...new Set(sources.map(({ clientName }) => clientName))].map((client) => (
               <Badge key={client}>{client}</Badge>

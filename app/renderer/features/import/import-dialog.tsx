@@ -1,11 +1,11 @@
-import { FolderOpen, SearchX } from 'lucide-react';
+import { FolderOpen, Plus, SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { call, desktop } from '../../bridge';
 import { shortPath } from '../../format';
 import { useAction, useCommand } from '../../hooks';
 import { say } from '../../i18n';
-import { goTo } from '../../navigation';
+import { goTo, openDialog } from '../../navigation';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import { EmptyState, Loading } from '../../ui/empty-state';
@@ -65,6 +65,11 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
     onClose();
   }
 
+  function addInstead(): void {
+    close();
+    openDialog({ kind: 'add' });
+  }
+
   const run = useAction(
     async () => {
       const result = await call('importServers', { names: chosen.map(({ name }) => name), moveSecrets: wantsKeychain });
@@ -97,7 +102,11 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
       {loading && <Loading label={t('searching')} />}
       {failure && <ProblemNotice problem={failure} />}
       {plan?.candidates.length === 0 && (
-        <EmptyState icon={SearchX} title={t('none.title')} description={t('none.text')} />
+        <EmptyState icon={SearchX} title={t('none.title')} description={t('none.text')}>
+          <Button icon={Plus} onClick={addInstead}>
+            {t('servers:empty.add')}
+          </Button>
+        </EmptyState>
       )}
       {plan && plan.candidates.length > 0 && (
         <CandidateList candidates={plan.candidates} skipped={skipped} onChange={setSkipped} />

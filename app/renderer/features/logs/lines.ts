@@ -16,9 +16,7 @@ const escapeSequence = /\x1b\[[\d;?]*[ -/]*[@-~]/g;
 export function append(lines: Line[], entries: LogEntry[], dropped: number): Line[] {
   const added: Line[] = entries.map((entry) => ({ ...entry, plain: entry.text.replace(escapeSequence, '') }));
   if (added[0] && dropped > 0) added[0].dropped = dropped;
-  // A new owner numbers its lines anew, and sends the old ones again as history.
-  const continues = (added[0]?.seq ?? Infinity) > (lines.at(-1)?.seq ?? -Infinity);
-  return (continues ? lines : []).concat(added).slice(-keptLines);
+  return lines.concat(added).slice(-keptLines);
 }
 
 export function filterLines(lines: Line[], least: LogLevel, search: string): Line[] {

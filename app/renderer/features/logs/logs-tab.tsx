@@ -29,10 +29,9 @@ export function LogsTab({ server: { name } }: { server: ServerSummary }): ReactN
 
   useCursorLoop(
     (after, signal) => call('readLogs', { name, after }, { signal }),
-    ({ entries, dropped }) => {
-      if (entries.length > 0) startTransition(() => setLive((before) => append(before, entries, dropped)));
+    ({ entries, dropped }, first) => {
+      if (entries.length > 0) startTransition(() => setLive((before) => append(first ? [] : before, entries, dropped)));
     },
-    name,
   );
 
   function follow(): void {

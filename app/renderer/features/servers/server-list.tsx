@@ -1,5 +1,13 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { useRef, useState, type FocusEvent, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslation } from 'react-i18next';
 import type { ServerSummary, ServerUsage } from '../../../main/contract/commands/servers';
@@ -64,6 +72,15 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
     // The row that holds the focus stays mounted wherever the list is scrolled.
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), activeIndex])].sort((a, b) => a - b),
   });
+
+  // A server that was just added, or opened from the tray, may be far down the list.
+  const reveal = useEffectEvent((wanted: string) => {
+    const index = items.findIndex((item) => 'server' in item && item.server.name === wanted);
+    if (index >= 0) virtualizer.scrollToIndex(index);
+  });
+  useEffect(() => {
+    if (selected !== undefined) reveal(selected);
+  }, [selected]);
 
   function moveTo(target: number): void {
     const { name } = rows[Math.max(0, Math.min(rows.length - 1, target))]!;

@@ -74,7 +74,7 @@ export const ServerRow = memo(function ServerRow({
           tabIndex={tabIndex}
           aria-current={selected}
           aria-describedby={statusId}
-          title={detail}
+          title={detail ? `${name}: ${detail}` : name}
           onClick={() => openServer(name)}
         >
           {name}
@@ -90,7 +90,7 @@ export const ServerRow = memo(function ServerRow({
         {detail && <span className={classes('truncate', styles.detail, failing && styles.cause)}>{detail}</span>}
       </span>
       {fix && <FixButton className={styles.fix} size="sm" tabIndex={tabIndex} name={name} fix={fix} />}
-      {!failing && !off && (
+      {!failing && !off && state !== 'retrying' && (
         <>
           {figure('tools', tools)}
           {figure('tokens', server.tokens > 0 && formatTokens(server.tokens))}

@@ -82,7 +82,7 @@ export function ProxyRow(): ReactNode {
           value={proxy}
           onChange={setTyped}
         />
-        <Button type="submit" disabled={proxy === (saved.data?.proxy ?? '')}>
+        <Button type="submit" disabled={proxy.trim() === (saved.data?.proxy ?? '')}>
           {t('common:save')}
         </Button>
       </form>

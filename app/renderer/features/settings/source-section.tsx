@@ -22,7 +22,7 @@ export function SourceSection(): ReactNode {
     toast(t('source.reloaded'));
   });
   const listed = config.locations.map(({ path }) => path);
-  const others = detected.filter(({ path }) => !listed.includes(path));
+  const others = detected.filter(({ path, servers }) => servers > 0 && !listed.includes(path));
 
   return (
     <Section
