@@ -23,7 +23,7 @@ export interface Limits {
   hooks?: Hooks;
 }
 
-export interface Invocation {
+interface Invocation {
   args: string[];
   env?: Env;
 }
