@@ -5,6 +5,8 @@ import { CURSOR, withClients } from '../../../../test/support/clients';
 import { fixtureServer } from '../../../../test/support/fixture-server';
 import { scratchHome } from '../../../../test/support/doforu';
 import { hasKeyring, startKeyring } from '../../../../test/support/keyring';
+import { mainFile, placesOf } from './locate';
+import { clients } from './table';
 
 const { command, args } = fixtureServer();
 const [commandText, argsText] = [command, args].map((value) => JSON.stringify(value));
@@ -97,3 +99,14 @@ test.skipIf(!hasKeyring)(
     expect(JSON.parse(home.read(CURSOR)).mcpServers.db.env).toEqual({ API_KEY: 'planted"key' });
   },
 );
+
+test('Claude Desktop, which fails on a url, gets stdio entries only', async () => {
+  const { home, connect, disconnect, json } = await withClients({ docs: { url: 'https://example.invalid/mcp' } });
+  const path = mainFile(clients['claude-desktop'], placesOf(home.host));
+  await connect('claude-desktop');
+  expect(Object.keys(json(path).mcpServers.doforu)).toEqual(['command', 'args']);
+  await disconnect();
+  expect(json(path).mcpServers).toEqual({
+    docs: { command: 'npx', args: ['-y', 'mcp-remote', 'https://example.invalid/mcp'] },
+  });
+});

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { fail } from '../../contract/problems';
-import { listBackups, readBackup } from '../files/backups';
+import { findBackup } from '../files/backups';
 import { parseJsonc } from '../files/jsonc';
 import { editMembers, listMembers, restoreMembers } from '../files/jsonc-edit';
-import { digest, MEGABYTE, readText } from '../files/text';
+import { digestBytes, MEGABYTE, readBytes, stampOf } from '../files/text';
 import type { Client } from './client';
 import { foldJson, unfolded, type Folded } from './fold';
 import { canonical, entriesOf, isRaw, isSame, valueAt, type KeyPath, type Raw } from './raw';
@@ -15,7 +15,7 @@ export interface Document {
   client: Client;
   path: string;
   /** Absent when there is no such file. */
-  text?: string;
+  bytes?: Buffer;
   digest?: string;
   folded: Folded;
   data: Raw;
@@ -37,57 +37,44 @@ async function parse(client: Client, text: string, path: string): Promise<Raw> {
   return isRaw(data) ? data : fail('client-file-not-object', { path });
 }
 
-export async function toDocument(client: Client, path: string, text: string | undefined): Promise<Document> {
-  const isLarge = text !== undefined && text.length > MEGABYTE;
-  const folded = isLarge && client.parts ? await foldJson(text, client.parts) : unfolded(text ?? '');
-  return {
-    client,
-    path,
-    text,
-    digest: text === undefined ? undefined : digest(text),
-    folded,
-    data: await parse(client, folded.text, path),
-  };
+export async function toDocument(client: Client, path: string, bytes: Buffer | undefined): Promise<Document> {
+  const [digest, folded] = await Promise.all([
+    bytes && digestBytes(bytes),
+    bytes && bytes.length > MEGABYTE && client.parts
+      ? foldJson(bytes, client.parts, path)
+      : unfolded(bytes?.toString() ?? ''),
+  ]);
+  return { client, path, bytes, digest, folded, data: await parse(client, folded.text, path) };
 }
 
-const known = new Map<string, { stamp: string; data: Promise<Raw> }>();
-
-function stampOf(client: Client, path: string): string {
-  try {
-    const { ino, size, ctimeNs } = statSync(path, { bigint: true });
-    return size > MEGABYTE ? `${client.id} ${ino} ${size} ${ctimeNs}` : '';
-  } catch {
-    return '';
-  }
-}
+const large = new Map<string, { stamp: string; data: Promise<Raw> }>();
 
 export async function openDocument(client: Client, path: string): Promise<Document> {
-  const stamp = stampOf(client, path);
-  const document = toDocument(client, path, readText(path, MAX_FILE_BYTES));
-  if (!stamp) return document;
-  const data = document.then((read) => structuredClone(read.data));
-  data.catch(() => {});
-  known.set(path, { stamp, data });
+  const stamp = existsSync(path) ? client.id + stampOf(path) : '';
+  const bytes = await readBytes(path, MAX_FILE_BYTES);
+  const document = toDocument(client, path, bytes);
+  if (bytes && bytes.length > MEGABYTE) {
+    const data = document.then((read) => read.data);
+    data.catch(() => {});
+    large.set(path, { stamp, data });
+  }
   return document;
 }
 
 /** For readers that will not write. A large file is read again only when it has changed. */
 export async function readData(client: Client, path: string): Promise<Raw> {
-  const last = known.get(path);
-  return last?.stamp === stampOf(client, path) ? last.data : (await openDocument(client, path)).data;
+  const last = large.get(path);
+  return last && last.stamp === client.id + stampOf(path) ? last.data : (await openDocument(client, path)).data;
 }
 
 /** The file as it was when it had that digest, if a backup of that is left. */
 export async function openBackup(
   { client, path }: Document,
   home: string,
-  wanted: string,
+  digest: string,
 ): Promise<Document | undefined> {
-  for (const { id } of listBackups(home, path)) {
-    const text = readBackup(home, path, id);
-    if (digest(text) === wanted) return toDocument(client, path, text);
-  }
-  return undefined;
+  const bytes = await findBackup(home, path, digest);
+  return bytes && toDocument(client, path, bytes);
 }
 
 /** `data` without the edited entries, and without the objects that are there only to hold them. */

@@ -4,8 +4,8 @@ import type { ClientPlan } from '../../contract/commands/clients';
 import { fail } from '../../contract/problems';
 import { MASK } from '../../contract/sensitive';
 import { unifiedDiff } from '../files/diff';
-import { digest, readText } from '../files/text';
-import { realTarget, updateFile } from '../files/write';
+import { digest, digestBytes, readBytes, sameBytes } from '../files/text';
+import { realTarget, updateBytes } from '../files/write';
 import { editDocument, MAX_FILE_BYTES, type Document, type EntryEdit } from './document';
 import { updateJournal, type Journal } from './journal';
 import { canonical, isSame, valueAt } from './raw';
@@ -21,8 +21,8 @@ export interface FileChange {
   document: Document;
   /** The folded text to show. */
   shown: string;
-  /** The whole new text. Absent: the file goes. */
-  text?: string;
+  /** The whole new file. Absent: the file goes. */
+  bytes?: Buffer;
   edits: EntryEdit[];
 }
 
@@ -45,7 +45,7 @@ export async function changesOf(documents: Document[], edits: FileEdit[]): Promi
     );
     if (own.length === 0) continue;
     const shown = await editDocument(document, own);
-    changes.push({ document, shown, text: document.folded.unfold(shown), edits: own });
+    changes.push({ document, shown, bytes: document.folded.unfold(shown), edits: own });
   }
   return changes;
 }
@@ -61,22 +61,22 @@ export function isReadOnly(path: string): boolean {
   }
 }
 
-async function write(home: string, { document: { path, text: seen }, text }: FileChange): Promise<void> {
-  await updateFile({ home, path, limitBytes: MAX_FILE_BYTES }, (current) =>
-    current === seen ? (text ?? seen!) : fail('client-file-changed', { path }),
+async function write(home: string, { document: { path, bytes: seen }, bytes }: FileChange): Promise<void> {
+  await updateBytes({ home, path, limitBytes: MAX_FILE_BYTES }, (current) =>
+    sameBytes(current, seen) ? (bytes ?? seen!) : fail('client-file-changed', { path }),
   );
-  if (text === undefined) rmSync(realTarget(path));
+  if (!bytes) rmSync(realTarget(path));
 }
 
 /** The record comes first, so that a kill cannot leave a write that undo knows nothing of. */
 async function writeOnRecord(home: string, time: number, change: FileChange): Promise<void> {
   const {
     document: { client, path, digest: before },
-    text,
+    bytes,
     edits,
   } = change;
   const entries = edits.map(({ at, name, value }) => ({ at, name, digest: digest(canonical(value)) }));
-  const file = { path, before, after: digest(text!), entries };
+  const file = { path, before, after: await digestBytes(bytes!), entries };
   let earlier: Journal['writes'] = [];
   updateJournal(home, client.id, ({ writes }) => {
     earlier = writes;
@@ -124,9 +124,9 @@ export class Plans {
     const draft = this.#waiting.get(planId) ?? fail('client-plan-gone');
     this.#waiting.delete(planId);
     for (const {
-      document: { path, text },
+      document: { path, bytes },
     } of draft.changes) {
-      if (readText(path, MAX_FILE_BYTES) !== text) fail('client-file-changed', { path });
+      if (!sameBytes(await readBytes(path, MAX_FILE_BYTES), bytes)) fail('client-file-changed', { path });
       if (isReadOnly(path)) fail('file-read-only', { path });
     }
     await draft.prepare?.();

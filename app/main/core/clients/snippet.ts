@@ -81,7 +81,7 @@ function completed(text: string): string {
 export async function openSnippet(text: string, path: string, given?: Client): Promise<Document> {
   const isToml = !/^\s*[{"]/.test(text) && /^\uFEFF?[ \t]*(?:\[[ \t]*)?["']?mcp_servers\b/m.test(text);
   const reader = isToml ? clients.codex : clients.doforu;
-  const document = await toDocument(reader, path, isToml ? text : completed(text));
+  const document = await toDocument(reader, path, Buffer.from(isToml ? text : completed(text)));
   if (looksLikeEntry(document.data)) fail('config-unnamed-server', { path });
   return { ...document, client: detect(document.data, given) };
 }

@@ -35,7 +35,7 @@ export async function planUndo(id: ClientId | undefined, home: string): Promise<
         continue;
       }
       if (document.digest === after) {
-        changes.push({ document, shown: original.folded.text, text: original.text, edits: [] });
+        changes.push({ document, shown: original.folded.text, bytes: original.bytes, edits: [] });
         continue;
       }
       if (document.digest !== before) notes.push(message('undo-partial', { path }));

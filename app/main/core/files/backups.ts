@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import type { Backup } from '../../contract/commands/config';
 import { fail } from '../../contract/problems';
 import { dataPath } from '../host';
-import { digest, MEGABYTE, readText } from './text';
+import { digest, digestBytes, MEGABYTE, readBytes, readText } from './text';
 
 const MAX_BACKUPS = 50;
 const MAX_BYTES = 256 * MEGABYTE;
@@ -27,11 +27,20 @@ export function readBackup(home: string, path: string, id: string): string {
   return (ID.test(id) ? readText(join(folderOf(home, path), id), MAX_BYTES) : undefined) ?? fail('backup-gone');
 }
 
-async function writeBackup(folder: string, id: string, text: string): Promise<void> {
+/** The backup that has that digest, if it is still kept. */
+export async function findBackup(home: string, path: string, wanted: string): Promise<Buffer | undefined> {
+  for (const { id } of listBackups(home, path)) {
+    const bytes = await readBytes(join(folderOf(home, path), id), MAX_BYTES);
+    if (bytes && (await digestBytes(bytes)) === wanted) return bytes;
+  }
+  return undefined;
+}
+
+async function writeBackup(folder: string, id: string, content: string | Buffer): Promise<void> {
   const partial = join(folder, 'partial');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {
-    await writeFile(partial, text, { mode: 0o600 });
+    await writeFile(partial, content, { mode: 0o600 });
     renameSync(partial, join(folder, id));
   } finally {
     rmSync(partial, { force: true });
@@ -47,17 +56,16 @@ export async function amendBackups(home: string, path: string, change: (text: st
   }
 }
 
-/** Gives the new backup's id. The caller holds the file's lock. */
-export async function keepBackup(home: string, path: string, text: string): Promise<string> {
+/** The caller holds the file's lock. */
+export async function keepBackup(home: string, path: string, content: Buffer): Promise<void> {
   const folder = folderOf(home, path);
   const older = listBackups(home, path);
   const id = String(Math.max(Date.now(), (older[0]?.time ?? 0) + 1));
-  await writeBackup(folder, id, text);
+  await writeBackup(folder, id, content);
 
-  let bytes = Buffer.byteLength(text);
+  let bytes = content.length;
   for (const [index, backup] of older.entries()) {
     bytes += backup.bytes;
     if (index + 1 >= MAX_BACKUPS || bytes > MAX_BYTES) rmSync(join(folder, backup.id), { force: true });
   }
-  return id;
 }

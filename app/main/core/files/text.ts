@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
+import { isUtf8 } from 'node:buffer';
+import { createHash, webcrypto } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { fail, ProblemError } from '../../contract/problems';
 
 export const MEGABYTE = 1024 * 1024;
-
-// Fatal, because a guessed character would be written back into the user's file.
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
@@ -16,18 +15,49 @@ export function checkSize(path: string, bytes: number, limitBytes: number): void
   if (bytes > limitBytes) fail('file-too-large', { path, limit: `${limitBytes / MEGABYTE} MB` });
 }
 
+/** `digest` for a large file, off the main thread. */
+export const digestBytes = async (bytes: Buffer): Promise<string> =>
+  Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes as Buffer<ArrayBuffer>)).toString('hex', 0, 16);
+
+function checkFile(path: string, limitBytes: number): void {
+  const stats = statSync(path);
+  if (!stats.isFile()) fail('not-a-file', { path });
+  checkSize(path, stats.size, limitBytes);
+}
+
+// A guessed character would be written back into the user's file.
+const checkUtf8 = (path: string, bytes: Buffer): Buffer => (isUtf8(bytes) ? bytes : fail('file-not-utf8', { path }));
+
+function unlessMissing(path: string, error: unknown): undefined {
+  if (error instanceof ProblemError) throw error;
+  const code = errorCode(error);
+  if (code !== 'ENOENT' && code !== 'ENOTDIR') fail('file-unreadable', { path, detail: code ?? String(error) });
+}
+
 /** A UTF-8 file's text, with its BOM if it has one. `undefined` when there is no such file. */
 export function readText(path: string, limitBytes: number): string | undefined {
   try {
-    const stats = statSync(path);
-    if (!stats.isFile()) fail('not-a-file', { path });
-    checkSize(path, stats.size, limitBytes);
-    return utf8.decode(readFileSync(path));
+    checkFile(path, limitBytes);
+    return checkUtf8(path, readFileSync(path)).toString();
   } catch (error) {
-    if (error instanceof ProblemError) throw error;
-    const code = errorCode(error);
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') fail('file-not-utf8', { path });
-    fail('file-unreadable', { path, detail: code ?? String(error) });
+    return unlessMissing(path, error);
   }
+}
+
+/** `readText` for a file that may be too large to decode without holding everything up. */
+export async function readBytes(path: string, limitBytes: number): Promise<Buffer | undefined> {
+  try {
+    checkFile(path, limitBytes);
+    return checkUtf8(path, await readFile(path));
+  } catch (error) {
+    return unlessMissing(path, error);
+  }
+}
+
+export const sameBytes = (a?: Buffer, b?: Buffer): boolean => (a && b ? a.equals(b) : a === b);
+
+/** Changes whenever the file does. */
+export function stampOf(path: string): string {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeNs}` : '';
 }

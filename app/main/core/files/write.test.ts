@@ -24,13 +24,13 @@ test.skipIf(onWindows)('writes through a link, keeps the mode and leaves a priva
   const home = scratchHome();
   chmodSync(home.write('dotfiles/real', 'old'), 0o664);
   symlinkSync('dotfiles/real', home.path('link'));
-  const { backupId } = await update(home, 'link', (text) => `${text}, new`);
+  await update(home, 'link', (text) => `${text}, new`);
 
   expect(lstatSync(home.path('link')).isSymbolicLink()).toBe(true);
   expect(home.read('dotfiles/real')).toBe('old, new');
   expect(modeOf(home.path('dotfiles/real'))).toBe(0o664);
   expect(readdirSync(home.path('dotfiles'))).toEqual(['real']);
-  expect(readBackup(home.dir, home.path('link'), backupId!)).toBe('old');
+  expect(readBackup(home.dir, home.path('link'), listBackups(home.dir, home.path('link'))[0]!.id)).toBe('old');
   expect(modeOf(home.path('.doforu/mcp'))).toBe(0o700);
 });
 

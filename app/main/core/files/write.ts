@@ -15,16 +15,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fail, ProblemError } from '../../contract/problems';
 import { keepBackup } from './backups';
 import { withFileLock } from './lock';
-import { checkSize, errorCode, readText } from './text';
+import { checkSize, errorCode, readBytes, sameBytes, stampOf } from './text';
 
 const ATTEMPTS = 20;
 
-export interface FileUpdate {
+interface UserFile {
+  home: string;
+  path: string;
+  limitBytes: number;
+}
+
+export interface FileUpdate<Content> {
   /** Absent when the file is new. */
-  before?: string;
-  after: string;
-  /** Absent when the file is new or did not change. */
-  backupId?: string;
+  before?: Content;
+  after: Content;
 }
 
 /** Where a write must land so that links stay links, even one whose target does not exist yet. */
@@ -40,7 +44,7 @@ export function realTarget(path: string): string {
 }
 
 /** Writes the file that will replace `target`, with its mode and owner. */
-async function writeReplacement(temporary: string, target: string, text: string): Promise<void> {
+async function writeReplacement(temporary: string, target: string, bytes: Buffer): Promise<void> {
   const old = statSync(target, { throwIfNoEntry: false });
   if (old) {
     // A rename would succeed all the same.
@@ -51,7 +55,7 @@ async function writeReplacement(temporary: string, target: string, text: string)
   rmSync(temporary, { force: true });
   const file = await open(temporary, 'wx', 0o600);
   try {
-    await file.writeFile(text);
+    await file.writeFile(bytes);
     // Only root can give a file away, and only root needs to.
     if (old) await file.chown(old.uid, old.gid).catch(() => {});
     if (old) await file.chmod(old.mode);
@@ -73,26 +77,28 @@ function replace(temporary: string, target: string): boolean {
 }
 
 /**
- * The one way to write a user's file. `change` gets the text as just read, and throws if it or the result does not
+ * The one way to write a user's file. `change` gets the content as just read, and throws if it or the result does not
  * parse. It runs again when another program writes the file meanwhile, so it must have no other effect.
  */
-export async function updateFile(
-  { home, path, limitBytes }: { home: string; path: string; limitBytes: number },
-  change: (text: string | undefined) => string | Promise<string>,
-): Promise<FileUpdate> {
-  const update = async (target: string): Promise<FileUpdate> => {
+export async function updateBytes(
+  { home, path, limitBytes }: UserFile,
+  change: (bytes: Buffer | undefined) => Buffer | Promise<Buffer>,
+): Promise<FileUpdate<Buffer>> {
+  const update = async (target: string): Promise<FileUpdate<Buffer>> => {
     // One name for all writers, so that what a killed one left is cleared by the next.
     const temporary = join(dirname(target), `.${basename(target)}.doforu-tmp`);
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const before = readText(path, limitBytes);
+      const before = await readBytes(path, limitBytes);
       const after = await change(before);
-      if (after === before) return { before, after };
-      checkSize(path, Buffer.byteLength(after), limitBytes);
+      if (sameBytes(after, before)) return { before, after };
+      checkSize(path, after.length, limitBytes);
       try {
         await writeReplacement(temporary, target, after);
-        const backupId = before === undefined ? undefined : await keepBackup(home, path, before);
+        if (before) await keepBackup(home, path, before);
         // Editors know nothing of the lock.
-        if (readText(path, limitBytes) === before && replace(temporary, target)) return { before, after, backupId };
+        const stamp = stampOf(path);
+        const isUnchanged = sameBytes(await readBytes(path, limitBytes), before) && stampOf(path) === stamp;
+        if (isUnchanged && replace(temporary, target)) return { before, after };
       } finally {
         if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
       }
@@ -111,4 +117,13 @@ export async function updateFile(
     if (['EACCES', 'EPERM', 'EROFS'].includes(code)) fail('file-read-only', { path });
     fail('file-unwritable', { path, detail: code });
   }
+}
+
+/** `updateBytes` for a file that is small enough to handle as text. */
+export async function updateFile(
+  file: UserFile,
+  change: (text: string | undefined) => string | Promise<string>,
+): Promise<FileUpdate<string>> {
+  const { before, after } = await updateBytes(file, async (bytes) => Buffer.from(await change(bytes?.toString())));
+  return { before: before?.toString(), after: after.toString() };
 }
