@@ -82,6 +82,10 @@ export class StdioTransport implements Transport {
     if (stdin.writableLength > MAX_MESSAGE_BYTES) fail('server-not-reading');
     if (stdin.writable) stdin.write(`${JSON.stringify(message)}\n`);
     if (!stdin.writable) throw new Undelivered(stdin.errored?.message ?? 'The pipe is closed.');
+    // Each write wakes the program, so what else comes in this turn of the event loop shares one.
+    if (stdin.writableCorked) return;
+    stdin.cork();
+    setImmediate(() => stdin.uncork());
   }
 
   /** Logs what the program has printed with no newline yet, such as a prompt. */
