@@ -16,7 +16,7 @@ function planText({ files, moved, gained, kept, notes }: ClientPlan, movedLabel:
     ...files.map(({ diff }) => diff),
     ...(moved.length > 0 ? [`${movedLabel}: ${moved.join(', ')}`] : []),
     ...(gained.length > 0 ? [`New to the client: ${gained.join(', ')}`] : []),
-    ...kept.map(({ name, reason }) => `${name} stays where it is. ${reason.message}`),
+    ...kept.map(({ name, reason, cause }) => `${name} stays where it is. ${reason.message}${cause?.message ?? ''}`),
     ...notes.map(({ message }) => message),
     ...(files.length === 0 ? ['Nothing to change.'] : []),
   ].join('\n');

@@ -7,7 +7,7 @@ import type { Change } from './config';
 
 export { clientIds, type ClientId, type Dialect };
 
-export interface ClientFile {
+interface ClientFile {
   client: Dialect;
   clientName: string;
   path: string;
@@ -64,8 +64,8 @@ export interface ClientPlan {
   files: { path: string; diff: string }[];
   /** Entries that go into Doforu on connect, or back to the client on disconnect. */
   moved: string[];
-  /** Entries that stay where they are, and why. */
-  kept: { name: string; reason: Message }[];
+  /** Entries that stay where they are, and why. `cause` is the server's own problem, which follows the reason. */
+  kept: { name: string; reason: Message; cause?: Message }[];
   /** Servers that the client did not have. */
   gained: string[];
   notes: Message[];

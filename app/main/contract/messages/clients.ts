@@ -40,7 +40,7 @@ export const clientsMessages = {
 
   'kept-switched-off': 'It is switched off in {{client}}',
   'kept-off-in-doforu': 'It is switched off in Doforu',
-  'kept-not-connected': 'It did not connect in Doforu: {{cause}}',
+  'kept-not-connected': 'It did not connect in Doforu: ',
   'kept-client-only': 'It relies on "{{key}}", which only {{client}} has',
   'kept-drifted': 'It differs from Doforu’s "{{name}}". Resolve that on the Clients page',
   'kept-tools-hidden': 'Doforu hides tools that {{client}} has now: {{tools}}',

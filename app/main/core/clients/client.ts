@@ -40,7 +40,7 @@ export interface Reading {
 }
 
 /** Where a client keeps approvals, deny rules and hooks, and how they name a server. */
-export interface Rules {
+interface Rules {
   /** Files, or folders of them. */
   files?(places: Places): string[];
   projectFiles?: string[];

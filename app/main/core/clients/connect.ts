@@ -171,7 +171,7 @@ export async function planConnect(
   if (lost.length > 0) notes.push(message('connect-loses', { client: client.name, names: lost.join(', ') }));
   const kept: ClientPlan['kept'] = [
     ...files.listings.flatMap(({ unreadable }) => unreadable.map(({ name, problem }) => ({ name, reason: problem }))),
-    ...outcomes.flatMap(({ found: { name }, reason }) => (reason ? { name, reason } : [])),
+    ...outcomes.flatMap(({ found: { name }, reason, cause }) => (reason ? { name, reason, cause } : [])),
   ];
   const origins = moving.map(({ found, definition }) => originOf(found, definition!, files.documents));
 

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../contract/problems';
 import { findBackup } from '../files/backups';
+import { digestBytes, stampOf } from '../files/bytes';
 import { parseJsonc } from '../files/jsonc';
 import { editMembers, listMembers, restoreMembers } from '../files/jsonc-edit';
-import { digestBytes, MEGABYTE, readBytes, stampOf } from '../files/text';
+import { MEGABYTE, readBytes } from '../files/text';
 import type { Client } from './client';
 import { foldJson, unfolded, type Folded } from './fold';
 import { canonical, entriesOf, isRaw, isSame, valueAt, type KeyPath, type Raw } from './raw';
@@ -31,6 +34,7 @@ export interface EntryEdit {
 }
 
 async function parse(client: Client, text: string, path: string): Promise<Raw> {
+  await yieldTurn();
   if (client.format === 'toml') return (await import('./toml')).parseToml(text, path);
   const data = parseJsonc(text, path);
   if (data === undefined) return {};
@@ -99,6 +103,7 @@ export async function editDocument(document: Document, edits: EntryEdit[]): Prom
   const groupOf = ({ at, original }: EntryEdit): string => canonical([at, original?.digest]);
   let { text } = document.folded;
   for (const key of new Set(edits.map(groupOf))) {
+    await yieldTurn();
     const group = edits.filter((edit) => groupOf(edit) === key);
     const { at, original } = group[0]!;
     const values = new Map(group.map(({ name, value }) => [name, value]));
@@ -109,7 +114,7 @@ export async function editDocument(document: Document, edits: EntryEdit[]): Prom
   }
   const data = await parse(client, text, path);
   const paths = edits.map(({ at, name }) => [...at, name]);
-  const wrong = isSame(besides(data, paths), besides(document.data, paths))
+  const wrong = isDeepStrictEqual(besides(data, paths), besides(document.data, paths))
     ? edits.find(({ value }, index) => !isSame(valueAt(data, paths[index]!), value))
     : edits[0];
   if (wrong) fail('client-edit-failed', { path, name: wrong.name });

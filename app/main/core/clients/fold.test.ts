@@ -27,7 +27,7 @@ test('folding keeps the wanted parts, and unfolding gives the same bytes', () =>
       for (const path of [['a'], ['b', 'c', 'a'], ['b', 'é', 'a']])
         expect(valueAt(short, path)).toEqual(valueAt(whole, path));
       for (const path of [['c'], ['b', 'a', 'c']]) expect(valueAt(short, path)).toBeUndefined();
-      expect(folded.unfold(folded.text).toString()).toBe(text);
+      expect(String(await folded.unfold(folded.text))).toBe(text);
     }),
     options,
   ));

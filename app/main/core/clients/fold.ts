@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { fail } from '../../contract/problems';
+import { joinBytes } from '../files/bytes';
 import { endOfBlank, endOfScalar, endOfString } from './json-bytes';
 import type { KeyPath } from './raw';
 
@@ -15,10 +16,10 @@ export interface Folded {
   /** The file with one short member in place of each run of members that are not wanted. */
   text: string;
   /** Puts those members back, also into an edited copy of `text`. */
-  unfold(text: string): Buffer;
+  unfold(text: string): Promise<Buffer>;
 }
 
-export const unfolded = (text: string): Folded => ({ text, unfold: (edited) => Buffer.from(edited) });
+export const unfolded = (text: string): Folded => ({ text, unfold: async (edited) => Buffer.from(edited) });
 
 function failAt(bytes: Buffer, offset: number, path: string): never {
   let [line, start] = [1, 0];
@@ -110,7 +111,7 @@ export async function foldJson(bytes: Buffer, parts: KeyPath[], path: string): P
   return {
     text: pieces.join('') + bytes.toString('utf8', runs.at(-1)?.[1] ?? 0),
     unfold: (edited) =>
-      Buffer.concat(
+      joinBytes(
         edited
           .split(FOLD)
           .map((piece, index) => (index % 2 ? bytes.subarray(...runs[Number(piece)]!) : Buffer.from(piece))),

@@ -3,8 +3,9 @@ import { accessSync, constants, rmSync, statSync } from 'node:fs';
 import type { ClientPlan } from '../../contract/commands/clients';
 import { fail } from '../../contract/problems';
 import { MASK } from '../../contract/sensitive';
+import { digestBytes, holdsBytes, sameBytes } from '../files/bytes';
 import { unifiedDiff } from '../files/diff';
-import { digest, digestBytes, readBytes, sameBytes } from '../files/text';
+import { digest } from '../files/text';
 import { realTarget, updateBytes } from '../files/write';
 import { editDocument, MAX_FILE_BYTES, type Document, type EntryEdit } from './document';
 import { updateJournal, type Journal } from './journal';
@@ -45,7 +46,7 @@ export async function changesOf(documents: Document[], edits: FileEdit[]): Promi
     );
     if (own.length === 0) continue;
     const shown = await editDocument(document, own);
-    changes.push({ document, shown, bytes: document.folded.unfold(shown), edits: own });
+    changes.push({ document, shown, bytes: await document.folded.unfold(shown), edits: own });
   }
   return changes;
 }
@@ -126,7 +127,7 @@ export class Plans {
     for (const {
       document: { path, bytes },
     } of draft.changes) {
-      if (!sameBytes(await readBytes(path, MAX_FILE_BYTES), bytes)) fail('client-file-changed', { path });
+      if (!(await holdsBytes(path, bytes))) fail('client-file-changed', { path });
       if (isReadOnly(path)) fail('file-read-only', { path });
     }
     await draft.prepare?.();

@@ -60,7 +60,9 @@ export async function isTracked({ path, project }: Location, { places }: Machine
 /** Deep enough for `skills/<name>/scripts/<file>`, and no further: a skill may bring a whole program. */
 function textsAt(path: string, depth = 3): string[] {
   try {
-    if (!statSync(path).isDirectory()) return [readText(path, 4 * MEGABYTE) ?? ''];
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return [];
+    if (!stats.isDirectory()) return [readText(path, 4 * MEGABYTE) ?? ''];
     return depth > 0 ? readdirSync(path).flatMap((name) => textsAt(join(path, name), depth - 1)) : [];
   } catch {
     return [];

@@ -64,6 +64,7 @@ export interface Verdict {
   candidate: Candidate;
   /** Why it stays in the client. Absent: it moves. */
   reason?: Message;
+  cause?: Message;
   tools: string[];
 }
 
@@ -88,13 +89,13 @@ export async function judge(
         const { tools, hidden, cause } = await (trial ??= tryServer(candidate, services, signal));
         const sees = (tool: string): boolean => isAllowed(tool, found.entry.allowedTools, found.entry.deniedTools);
         const pick = profile?.servers.find(({ name }) => name === candidate.name);
-        let reason = cause && message('kept-not-connected', { cause: cause.message });
+        let reason = cause && message('kept-not-connected');
         if (hidden.some(sees))
           reason ??= message('kept-tools-hidden', { client: client.name, tools: hidden.filter(sees).join(', ') });
         if (profile && (!pick || tools.some((tool) => sees(tool) && pick.tools?.includes(tool) === false))) {
           reason ??= message('kept-not-in-profile', { profile: profile.name });
         }
-        return { found, candidate, reason, tools: tools.filter(sees) };
+        return { found, candidate, reason, cause, tools: tools.filter(sees) };
       });
     }),
   );

@@ -4,7 +4,8 @@ import { basename, join } from 'node:path';
 import type { Backup } from '../../contract/commands/config';
 import { fail } from '../../contract/problems';
 import { dataPath } from '../host';
-import { digest, digestBytes, MEGABYTE, readBytes, readText } from './text';
+import { digestBytes } from './bytes';
+import { digest, MEGABYTE, readBytes, readText } from './text';
 
 const MAX_BACKUPS = 50;
 const MAX_BYTES = 256 * MEGABYTE;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash, webcrypto } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { fail, ProblemError } from '../../contract/problems';
@@ -14,10 +14,6 @@ export const digest = (text: string): string => createHash('sha256').update(text
 export function checkSize(path: string, bytes: number, limitBytes: number): void {
   if (bytes > limitBytes) fail('file-too-large', { path, limit: `${limitBytes / MEGABYTE} MB` });
 }
-
-/** `digest` for a large file, off the main thread. */
-export const digestBytes = async (bytes: Buffer): Promise<string> =>
-  Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes as Buffer<ArrayBuffer>)).toString('hex', 0, 16);
 
 function checkFile(path: string, limitBytes: number): void {
   const stats = statSync(path);
@@ -52,12 +48,4 @@ export async function readBytes(path: string, limitBytes: number): Promise<Buffe
   } catch (error) {
     return unlessMissing(path, error);
   }
-}
-
-export const sameBytes = (a?: Buffer, b?: Buffer): boolean => (a && b ? a.equals(b) : a === b);
-
-/** Changes whenever the file does. */
-export function stampOf(path: string): string {
-  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeNs}` : '';
 }

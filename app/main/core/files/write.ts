@@ -14,8 +14,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail, ProblemError } from '../../contract/problems';
 import { keepBackup } from './backups';
+import { holdsBytes, sameBytes } from './bytes';
 import { withFileLock } from './lock';
-import { checkSize, errorCode, readBytes, sameBytes, stampOf } from './text';
+import { checkSize, errorCode, readBytes } from './text';
 
 const ATTEMPTS = 20;
 
@@ -96,9 +97,7 @@ export async function updateBytes(
         await writeReplacement(temporary, target, after);
         if (before) await keepBackup(home, path, before);
         // Editors know nothing of the lock.
-        const stamp = stampOf(path);
-        const isUnchanged = sameBytes(await readBytes(path, limitBytes), before) && stampOf(path) === stamp;
-        if (isUnchanged && replace(temporary, target)) return { before, after };
+        if ((await holdsBytes(path, before)) && replace(temporary, target)) return { before, after };
       } finally {
         if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
       }

@@ -107,11 +107,13 @@ export function PlanDialog({
             {plan.kept.length > 0 && (
               <div>
                 <dt>{t('kept', { count: plan.kept.length })}</dt>
-                {[...Map.groupBy(plan.kept, ({ reason }) => say(reason))].map(([reason, entries]) => (
-                  <dd key={reason}>
-                    {fewOf(entries.map((entry) => entry.name))} · <span className="muted">{reason}</span>
-                  </dd>
-                ))}
+                {[...Map.groupBy(plan.kept, ({ reason, cause }) => say(reason) + (cause ? say(cause) : ''))].map(
+                  ([reason, entries]) => (
+                    <dd key={reason}>
+                      {fewOf(entries.map((entry) => entry.name))} · <span className="muted">{reason}</span>
+                    </dd>
+                  ),
+                )}
               </div>
             )}
           </dl>

@@ -36,7 +36,7 @@ export const clients = {
     '{{client}} 隐藏了它或它的部分工具，而另一个客户端没有。接入 {{client}} 后，它们在那里仍会隐藏',
   'kept-switched-off': '它在 {{client}} 中已关闭',
   'kept-off-in-doforu': '它在 Doforu 中已关闭',
-  'kept-not-connected': '它在 Doforu 中未能连接：{{cause}}',
+  'kept-not-connected': '它在 Doforu 中未能连接：',
   'kept-client-only': '它依赖只有 {{client}} 支持的“{{key}}”',
   'kept-drifted': '它与 Doforu 中的“{{name}}”不一致，请在“客户端”页处理',
   'kept-tools-hidden': 'Doforu 隐藏了 {{client}} 现有的工具：{{tools}}',
