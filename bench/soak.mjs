@@ -12,6 +12,6 @@ const { seed, seconds, only } = parseArgs({
 }).values;
 
 for (const part of [limits, stalledClient, writes, traffic].filter(({ name }) => !only || name === only)) {
-  console.log(`\n${part.name}, seed ${seed}`);
+  console.log(`\n${part.name}, seed ${Number(seed)}`);
   await part(seeded(Number(seed)), Number(seconds));
 }
