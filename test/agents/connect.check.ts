@@ -21,7 +21,7 @@ test.each([
     });
     useMockModel(home, 'http://127.0.0.1:9');
     const mcp = async (...words: string[]) => {
-      const { stdout, stderr } = await runClient(home, program, ['mcp', ...words], home.path('.doforu'));
+      const { stdout, stderr } = await runClient(home, program, ['mcp', ...words]);
       return stdout + stderr;
     };
     const listed = (name: string) => new RegExp(`^\\W*(?:\\d+m\\W*)*${name}\\b.*${state}`, 'm');

@@ -13,7 +13,7 @@ export const clientsMessages = {
   'client-is-source':
     'Doforu reads its servers from {{path}}, which it does not write. Switch the source in Settings first',
   'client-project-source':
-    'Doforu reads its servers from {{path}}, which a client’s entry would not find. Run this in another folder, or name the file with --mcp-config',
+    'Your servers and their keys would go into this folder’s {{path}}. Run this in another folder, or name the file with --mcp-config',
   'client-other-source': '{{client}} gets its servers from {{path}}. Name that file with --mcp-config',
   'client-not-drifted': '{{client}} has no copy of "{{name}}" that differs from Doforu’s',
   'client-file-tracked': 'Git tracks {{path}}, so it is left alone',

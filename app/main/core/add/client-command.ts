@@ -1,5 +1,6 @@
 import type { Entry, Transport } from '../../contract/entry';
 import { fail, message, type Message } from '../../contract/problems';
+import { splitCommand, withInherited } from '../clients/command-line';
 import type { Host } from '../host';
 import { literalValues } from './command-line';
 import type { Found } from './found';
@@ -11,9 +12,10 @@ const longNames = new Map([
   ['-s', '--scope'],
   ['-t', '--transport'],
   ['--oauth-client-id', '--client-id'],
+  ['--type', '--transport'],
   ['--tools', '--include-tools'],
 ]);
-const switches = new Set(['--trust', '--client-secret']);
+const switches = new Set(['--trust', '--client-secret', '--global']);
 const dropped = ['--trust', '--callback-port', '--description', '--oauth-resource', '--oauth-client-registration'];
 const withValue = new Set([
   ...longNames.values(),
@@ -47,8 +49,11 @@ export async function readClientCommand(words: string[], host: Host): Promise<Fo
 
   const [first = options.get('--url')?.[0], ...args] = target;
   if (!name || !first) fail('add-incomplete', { command });
-  if (verb === 'add') return { servers: [{ name, entry: toEntry(first, args, options) }], notes };
-  const found = (await readJsonEntry(first, host, { name })) ?? fail('add-bad-json', { command });
+  if (verb === 'add')
+    return { servers: [{ name, entry: withInherited(splitCommand(toEntry(first, args, options), host.home)) }], notes };
+  const found =
+    (await readJsonEntry(first, host, { name, dialect: program === 'claude' ? 'claude-code' : undefined })) ??
+    fail('add-bad-json', { command });
   return { ...found, notes: [...notes, ...found.notes] };
 }
 
@@ -77,7 +82,7 @@ function readOptions(command: string, words: string[]): { options: Options; name
     const value = attached ?? words[index + 1] ?? '';
     // Once the server's own command has begun, `docker run -e NAME` is Docker's option and not the client's.
     const own = plain.length > 1 && !isUrl(plain[1] ?? '');
-    const clients = !own || (!/docker|podman/.test(plain[1] ?? '') && isClientOption(option, value));
+    const clients = !own || (!/docker|podman/.test(plain[1] ?? '') && isClientOption(command, option, value));
     if (clients && switches.has(option)) put(option, '');
     else if (clients && withValue.has(option)) {
       put(option, value);
@@ -89,8 +94,10 @@ function readOptions(command: string, words: string[]): { options: Options; name
   return { options, name: plain[0], target: plain.slice(1) };
 }
 
-const isClientOption = (option: string, value: string): boolean =>
-  (option === '--env' && envPair.test(value)) || (option === '--scope' && /^(user|project|local)$/.test(value));
+const isClientOption = (command: string, option: string, value: string): boolean =>
+  (command.startsWith('gemini ') && /^--(timeout|trust|description|(in|ex)clude-tools)$/.test(option)) ||
+  (option === '--env' && envPair.test(value)) ||
+  (option === '--scope' && /^(user|project|local)$/.test(value));
 
 function toEntry(target: string, args: string[], options: Options): Entry {
   const one = (option: string): string | undefined => options.get(option)?.at(-1);

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Entry } from '../../contract/entry';
 import { fail } from '../../contract/problems';
+import { withInherited } from '../clients/command-line';
 import { escapeBare } from '../config/variables';
 import { isFileAt, programLength } from './program';
 
 const assignment = /^(?:\$\{(\w+)\}|([A-Za-z_]\w*))=(.*)$/s;
 const installer =
-  /^((npm|pnpm|yarn|bun|pip3?|pipx|brew|cargo|go|uv pip|uv tool) (install|i|add)|git clone|docker (pull|build))(?= |$)|^npx (-y )?@smithery\/cli\S* install/;
+  /^((npm|pnpm|yarn|bun|pip3?|pipx|brew|cargo|go|uv pip|uv tool) (install|i|add)|git clone|docker (pull|build)|(gemini extensions|claude plugin|(uv run |fast)?mcp) install|claude mcp add-[\w-]+)(?= |$)|^npx (-y )?(@smithery\/cli\S* install|(add|install)-mcp\b)/;
 
 /** The entry that runs the one real command among these, with the variables and the folder that the others set. */
 export function readCommandLine(commands: string[][], typedIn?: string): Entry {
@@ -41,12 +42,12 @@ export function readCommandLine(commands: string[][], typedIn?: string): Entry {
       /[\\/.]\w/.test(word) && !isAbsolute(word) && existsSync(resolve(typedIn, word));
     if (cwd || words.some(isLocalFile)) cwd = resolve(typedIn, cwd ?? '.');
   }
-  return {
+  return withInherited({
     command: words.slice(0, length).join(' '),
     args: args.length > 0 ? args : undefined,
     env: literalValues(env),
     cwd,
-  };
+  });
 }
 
 /** A bare `$NAME` that the shell left alone must not expand when the server starts either. */

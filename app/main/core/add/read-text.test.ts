@@ -22,6 +22,23 @@ test.each([
   expect(await servers(text)).toEqual({ notes: { transport: 'http', url, ...fields } });
 });
 
+test.each([
+  ['droid mcp add notes "npx -y notes-mcp"', npx],
+  ['gemini mcp add notes npx -y notes-mcp --timeout 5000 --trust', { ...npx, toolCallTimeoutMs: 5000 }],
+  [`opencode mcp add notes --global --url ${url}`, { transport: 'http', url }],
+  [`claude mcp add-json notes '{"command":"a","timeout":90000}'`, { command: 'a', toolCallTimeoutMs: 90_000 }],
+  ['docker run -e KEY notes', { command: 'docker', args: ['run', '-e', 'KEY', 'notes'], env: { KEY: '${KEY}' } }],
+  ['notes "$(pwd)" $PWD/a', { command: 'notes', args: ['${workspaceFolder}', '${workspaceFolder}/a'] }],
+  [
+    '"command": "notes",\n"env": { "ID": 12345678901234567890 },',
+    { command: 'notes', env: { ID: '12345678901234567890' } },
+  ],
+])('reads %s', async (text, notes) => expect(await servers(text)).toEqual({ notes }));
+
+test.each(['gemini extensions install a', 'uv run mcp install a.py', 'npx add-mcp a'])('%s is no server', (text) =>
+  expect(read(text)).rejects.toThrow('starts no server'),
+);
+
 describe('a command line', () => {
   test.each([
     'npx -y notes-mcp',
@@ -156,7 +173,7 @@ test.each([
   ['A=1', 'add-no-server'],
   ['npx "notes', 'add-open-quote'],
   ['notes | tee log', 'add-shell-syntax'],
-  ['docker run -v "$(pwd):/a" notes', 'add-shell-syntax'],
+  ['docker run -v "$(cat dir):/a" notes', 'add-shell-syntax'],
   ['npm run build && node a.js', 'add-several-commands'],
   ['pip install notes-mcp', 'add-installer'],
   ['https://github.com/example/notes', 'add-package-page'],

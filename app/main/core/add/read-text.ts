@@ -56,7 +56,10 @@ async function readAny(text: string, { host, cwd }: ReadOptions): Promise<Found>
   if (/^\s*([{[]|\/[/*]|["“][^"”]*["”]\s*:|(command|url|mcp_servers\S*) +=)/.test(firstLine))
     return (await readJsonEntry(text, host)) ?? readSnippet(text, host);
 
-  const commands = splitCommands(text.replace(/^[ \t]*(\$|%|>|❯|PS[^>\n]{0,200}>) +/gm, ''));
+  // The login shell's `PWD` is the home folder, which is not what the command means.
+  const commands = splitCommands(text.replace(/^[ \t]*(\$|%|>|❯|PS[^>\n]{0,200}>) +/gm, '')).map((words) =>
+    words.map((word) => word.replace(/\$\{PWD\}/gi, () => cwd ?? '${workspaceFolder}')),
+  );
   const found = (await Promise.all(commands.map((words) => readClientCommand(words, host)))).filter(
     (each) => each !== undefined,
   );

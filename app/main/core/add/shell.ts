@@ -12,6 +12,7 @@ const continuation = /[\\^`][ \t]*\r?\n/y;
 const placeholder = /<[\p{L}][\p{L}\d_ .:'-]{1,80}>/uy;
 const braced = /\$\{[^{}\n]{1,200}\}/y;
 const variable = /\$env:(\w+)|(?<![\w$])\$([A-Z_][A-Z\d_]*)\b|%([A-Z]{3}[A-Z\d_]*)%/y;
+const here = /\$\(pwd\)|`pwd`|%CD%/iy;
 const separator = /\r?\n|&&|;/y;
 const operator = /\$\(|\|\|?|>>?|[<`]|(?<=\s)&/y;
 const windowsPath = /(?:^|=)(?:[A-Za-z]:|\.{1,2}\\|\\\\)/;
@@ -53,6 +54,8 @@ export function splitCommands(text: string): string[][] {
       append(text.charAt(at++));
     } else if (take(continuation)) {
       continue;
+    } else if (take(here)) {
+      append('${PWD}');
     } else if ((match = take(braced) ?? take(placeholder))) {
       append(match[0]);
     } else if (!/%[\dA-F]{2}$/.test(text.slice(Math.max(0, at - 3), at)) && (match = take(variable))) {

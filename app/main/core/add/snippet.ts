@@ -1,7 +1,8 @@
-import { parse, type ParseError } from 'jsonc-parser';
 import type { Dialect } from '../../contract/commands/clients';
 import { fail, ProblemError } from '../../contract/problems';
+import { looksLikeEntry } from '../clients/listing';
 import { readSnippet as readDialect } from '../clients/snippet';
+import { isObject, parseJsonc, type JsonObject } from '../files/jsonc';
 import type { Host } from '../host';
 import type { Found } from './found';
 
@@ -27,8 +28,7 @@ export async function readJsonEntry(json: string, host: Host, source: JsonSource
   const value = parseObject(json);
   if (!value) return undefined;
   const { name: ownName, inputs: _inputs, gallery: _gallery, ...entry } = value;
-  const isEntry = ['command', 'url', 'serverUrl', 'httpUrl'].some((key) => typeof entry[key] === 'string');
-  if (!isEntry && !Array.isArray(entry.command)) return readSnippet(json, host);
+  if (!looksLikeEntry(entry)) return readSnippet(json, host);
 
   const name = source.name || (typeof ownName === 'string' ? ownName : undefined);
   const root = source.dialect === 'vscode' ? 'servers' : 'mcpServers';
@@ -36,14 +36,12 @@ export async function readJsonEntry(json: string, host: Host, source: JsonSource
   return { ...found, servers: found.servers.map((server) => ({ ...server, name })) };
 }
 
-function parseObject(json: string): Record<string, unknown> | undefined {
-  const errors: ParseError[] = [];
+function parseObject(json: string): JsonObject | undefined {
   try {
-    const value: unknown = parse(json, errors, { allowTrailingComma: true });
-    const isObject = errors.length === 0 && typeof value === 'object' && value !== null && !Array.isArray(value);
-    return isObject ? (value as Record<string, unknown>) : undefined;
+    // The fields of one entry may come without their braces.
+    const value = parseJsonc(json.startsWith('"') ? `{${json}\n}` : json, '');
+    return isObject(value) ? value : undefined;
   } catch {
-    // Nested too deeply for the parser's stack.
     return undefined;
   }
 }

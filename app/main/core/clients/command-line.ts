@@ -44,7 +44,7 @@ const DOCKER_SWITCH =
   /^(?:-[ditPq]+|--(?:rm|init|interactive|tty|detach|privileged|read-only|quiet|publish-all|no-healthcheck|oom-kill-disable|sig-proxy|use-api-socket))$/;
 
 /** The variables that `docker run -e NAME` takes from its own environment. */
-export function inheritedNames({ command = '', args = [] }: Entry): string[] {
+function inheritedNames({ command = '', args = [] }: Entry): string[] {
   const words = [command, ...args];
   const program = words.findIndex((word) => /^(?:docker|podman|nerdctl)(?:\.exe)?$/i.test(win32.basename(word)));
   const verb = words.findIndex((word, index) => index > program && (word === 'run' || word === 'exec'));
@@ -59,4 +59,12 @@ export function inheritedNames({ command = '', args = [] }: Entry): string[] {
     else if (/^(?:-\w|--[\w-]+)$/.test(word) && !DOCKER_SWITCH.test(word)) index++;
   }
   return names.filter((name) => /^[A-Za-z_]\w*$/.test(name));
+}
+
+/** Makes explicit what the server inherited from a shell or a client, since Doforu passes on little. */
+export function withInherited(entry: Entry): Entry {
+  // An env file may hold the value, and an empty variable would hide it.
+  const names = entry.envFile ? [] : inheritedNames(entry).filter((name) => !Object.hasOwn(entry.env ?? {}, name));
+  if (names.length === 0) return entry;
+  return { ...entry, env: { ...entry.env, ...Object.fromEntries(names.map((name) => [name, `\${${name}}`])) } };
 }

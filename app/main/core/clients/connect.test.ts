@@ -164,9 +164,8 @@ test('the entry names a file that the bridge would not find, and a project’s f
   const home = scratchHome();
   const file = home.write('shop/mcp.json', {});
   home.write(CURSOR, { mcpServers: { db: fixtureServer() } });
-  expect((await runCli(home, ['connect', 'cursor', '--yes'], { cwd: home.path('shop') })).stderr).toContain(
-    'would not find',
-  );
+  for (const words of [['connect', 'cursor', '--yes'], ['import']])
+    expect((await runCli(home, words, { cwd: home.path('shop') })).stderr).toContain('another folder');
   await runCli(home, ['connect', 'cursor', '--yes', '--mcp-config', file]);
   expect(JSON.parse(home.read(CURSOR)).mcpServers.doforu.args.join(' ')).toContain(`--mcp-config ${file}`);
   expect((await runCli(home, ['disconnect', 'cursor', '--yes'])).stderr).toContain(`gets its servers from ${file}`);

@@ -7,7 +7,7 @@ import type { Services } from '../services';
 import type { Client } from './client';
 import type { Document } from './document';
 import { approvalsOf, GATEWAY_NAME, gatewayEntry, selectionOf } from './gateway-entry';
-import { addServers } from './import';
+import { addServers, refuseProjectSource } from './import';
 import { originOf, updateJournal, type Origin } from './journal';
 import type { Found } from './listing';
 import { isReadWith } from './locate';
@@ -109,8 +109,7 @@ export async function planConnect(
   const { profiles, projectFolders } = settings.current;
   const profile = profiles.find(({ name }) => name === profileName);
   if (profileName && !profile) fail('client-profile-unknown', { name: profileName });
-  // The bridge never looks in a working directory, so servers that moved there would be out of its reach.
-  if (config.state.source === 'project') fail('client-project-source', { path: config.state.path });
+  refuseProjectSource(services);
   const files = await survey(client, services);
   const [main, ...others] = files.documents as [Document, ...Document[]];
   if (files.documents.some(({ path }) => path === config.state.path))

@@ -111,7 +111,7 @@ test.each([
     { timeout: 30_000, env: { A: '$B' } },
   ],
   [{ args: ['${userHome}'], deniedTools: ['drop'] }, { deniedTools: ['drop'] }],
-  [{ timeout: 60, autoApprove: [] }, { toolCallTimeoutMs: 60_000 }],
+  [{ timeout: 60 }, { toolCallTimeoutMs: 60_000 }],
 ])('a snippet is in Doforu’s format unless it cannot be: %j', async (fields, entry) => {
   const text = JSON.stringify({ mcpServers: { s: { command: 'a', ...fields } } });
   expect((await readSnippet(text, scratchHome().host)).servers.get('s')).toMatchObject(entry);
@@ -127,3 +127,12 @@ test.each([
   ['mcp__d.*', 'db', true],
   ['mcp__db2__drop mcp__(git|mydb)__.* mcp__git__db mcp__git__*', 'db', false],
 ])('the rule %s names %s: %s', (rule, server, named) => expect(namesPrefixed(rule, server)).toBe(named));
+
+test('a file that is said to be Doforu’s keeps its timeouts', async () => {
+  const home = scratchHome({});
+  const { call } = await openCore(home, { onDemand: true });
+  const servers = { s: { command: 'a', timeout: 500, autoApprove: [] } };
+  expect((await call('dryRunImport', { client: 'doforu', file: home.write('s.json', servers) })).servers).toEqual(
+    servers,
+  );
+});

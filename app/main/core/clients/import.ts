@@ -44,11 +44,11 @@ function locate({ client: id, file, project }: ImportScope, { places }: Machine,
   return all.filter(({ path }, index) => all.findIndex((other) => other.path === path) === index);
 }
 
-async function list(location: Location, machine: Machine): Promise<Listing> {
+async function list(location: Location, machine: Machine, given?: Dialect): Promise<Listing> {
   const { client, path } = location;
   if (!existsSync(path)) fail('import-file-missing', { path });
   if (client.id !== 'doforu') return listEntries(location, await readData(client, path), machine);
-  const snippet = await openSnippet(readText(path, MAX_CONFIG_BYTES) ?? '', path);
+  const snippet = await openSnippet(readText(path, MAX_CONFIG_BYTES) ?? '', path, given && clients[given]);
   return listEntries({ ...location, client: snippet.client }, snippet.data, machine);
 }
 
@@ -61,7 +61,7 @@ export async function planImport(
   const problems: ImportProblem[] = [];
   for (const location of locate(scope, machine, services.settings.current.projectFolders)) {
     try {
-      listings.push(await list(location, machine));
+      listings.push(await list(location, machine, scope.client));
     } catch (error) {
       problems.push({ ...toProblem(error), server: null, path: location.path });
     }
@@ -104,6 +104,11 @@ const hiddenBy = ({ disabled, allowedTools, deniedTools }: Entry): unknown => [d
 
 const targetOf = ({ url, command = '', args }: Entry): string => (url ? maskUrl(url) : maskCommandLine(command, args));
 
+/** A repository is no place for a user's keys, and the bridge never looks in a working directory. */
+export function refuseProjectSource({ config: { state } }: Services): void {
+  if (state.source === 'project') fail('client-project-source', { path: state.path });
+}
+
 /** Adds servers to `mcp.json`, and refuses if it has gained another server of one of those names meanwhile. */
 export function addServers(servers: Map<string, Entry>, { config }: Services): Promise<Change> {
   const isFirstSave = config.state.source === 'default';
@@ -120,6 +125,7 @@ export async function importServers(
   { names, moveSecrets, ...scope }: ImportScope & { names?: string[]; moveSecrets?: boolean },
   services: Services,
 ): Promise<ImportPlan & Partial<Change> & { added: string[] }> {
+  refuseProjectSource(services);
   const { plan, candidates } = await planImport(scope, services);
   const servers = new Map<string, Entry>();
   for (const { name, entry } of candidates) {

@@ -4,7 +4,7 @@ import { fail, message, ProblemError, type Message } from '../../contract/proble
 import { normalizeEntry, TRANSPORT_SPELLINGS } from '../config/entry';
 import { isWorkspaceReference, referencesOf } from '../config/variables';
 import type { Client, Places, Reading } from './client';
-import { inheritedNames, splitCommand } from './command-line';
+import { splitCommand, withInherited } from './command-line';
 import { isRaw, mapValues, stringsOf, withoutUndefined, type Raw } from './raw';
 import { readVariables } from './read-variables';
 
@@ -161,10 +161,6 @@ export function readEntry(name: string, value: unknown, context: EntryContext): 
     },
   };
   let entry = client.id === 'doforu' ? checked(raw) : translate(reading, context);
-  if (transportOf(entry) === 'stdio') entry = splitCommand(entry, places.home, project);
-  // An env file may hold the value, and an empty variable would hide it.
-  for (const key of entry.envFile ? [] : inheritedNames(entry)) {
-    if (!Object.hasOwn(entry.env ?? {}, key)) entry.env = { ...entry.env, [key]: `\${${key}}` };
-  }
+  if (transportOf(entry) === 'stdio') entry = withInherited(splitCommand(entry, places.home, project));
   return { entry: checked(project ? placeInProject(entry, project) : entry), notes: [...notes.values()] };
 }

@@ -23,9 +23,6 @@ const OWN_KEYS = [
   'projects',
 ];
 
-/** Keys such as `autoApprove` get copied into every file, so they only tell the unit of a timeout too short for milliseconds. */
-const inSeconds = ({ timeout }: Raw): boolean => typeof timeout === 'number' && timeout < 1000;
-
 /** What gives a dialect away: its root, else a key that only it has, else its variables. The first match counts. */
 const ROOTS: [string[], Dialect][] = [
   [['mcp_servers'], 'codex'],
@@ -42,13 +39,8 @@ const SIGNS: [(entry: Raw) => unknown, Dialect][] = [
   [(entry) => entry.httpUrl ?? entry.includeTools ?? entry.excludeTools, 'gemini'],
   [(entry) => entry.serverUrl, 'windsurf'],
   [(entry) => entry.type === 'local' || Array.isArray(entry.tools), 'copilot'],
-  [(entry) => entry.disabledTools ?? (inSeconds(entry) && entry.alwaysAllow), 'roo'],
-  [
-    (entry) =>
-      entry.transportType ??
-      (isRaw(entry.transport) || (inSeconds(entry) && (entry.autoApprove ?? entry.type === 'streamableHttp'))),
-    'cline',
-  ],
+  [(entry) => entry.disabledTools, 'roo'],
+  [(entry) => entry.transportType ?? isRaw(entry.transport), 'cline'],
   [(entry) => /\$\{input:/.test(JSON.stringify(entry)), 'vscode'],
   [
     (entry) =>
@@ -56,6 +48,9 @@ const SIGNS: [(entry: Raw) => unknown, Dialect][] = [
     'cursor',
   ],
 ];
+
+/** A timeout too short for milliseconds, as READMEs written for Cline have. */
+const IN_SECONDS: (typeof SIGNS)[number] = [({ timeout }) => typeof timeout === 'number' && timeout < 1000, 'cline'];
 
 /** The dialect of a document that came with none, and where its entries are. */
 function detect(data: Raw, given?: Client): Client {
@@ -65,8 +60,13 @@ function detect(data: Raw, given?: Client): Client {
   const entries = entriesOf(valueAt(data, at))
     .map(([, entry]) => entry)
     .filter(isRaw);
-  const bySign = byRoot === 'codex' ? undefined : SIGNS.find(([shows]) => entries.some(shows))?.[1];
-  const client = given ?? clients[at[0] === 'mcp' && bySign === 'opencode' ? bySign : (byRoot ?? bySign ?? 'doforu')];
+  // What is given as Doforu's keeps its timeouts, but may still be a client's snippet.
+  const isOwn = given?.id === 'doforu';
+  const signs = isOwn ? SIGNS : [...SIGNS, IN_SECONDS];
+  const bySign = byRoot === 'codex' ? undefined : signs.find(([shows]) => entries.some(shows))?.[1];
+  const client =
+    (isOwn ? undefined : given) ??
+    clients[at[0] === 'mcp' && bySign === 'opencode' ? bySign : (byRoot ?? bySign ?? 'doforu')];
   return { ...client, sections: () => [{ at }] };
 }
 

@@ -12,7 +12,7 @@ export const clients = {
   'client-name-taken': '{{path}} 中已有另一个名为“doforu”的服务器，请先给它改名',
   'client-is-source': 'Doforu 正从 {{path}} 读取服务器，不会写入该文件。请先在“设置”中切换来源',
   'client-project-source':
-    'Doforu 正从 {{path}} 读取服务器，而客户端的条目找不到该文件。请在其他文件夹中运行，或用 --mcp-config 指定文件',
+    '你的服务器及其密钥会被写入当前文件夹的 {{path}}。请在其他文件夹中运行，或用 --mcp-config 指定文件',
   'client-other-source': '{{client}} 的服务器来自 {{path}}。请用 --mcp-config 指定该文件',
   'client-not-drifted': '{{client}} 中没有与 Doforu 不一致的“{{name}}”',
   'client-file-tracked': '{{path}} 由 Git 跟踪，因此不做改动',
