@@ -174,5 +174,7 @@ export async function planDisconnect(id: ClientId | undefined, services: Service
     if (id) fail('client-not-connected', { client: clients[id].name });
     fail('client-none-connected');
   }
-  return { ...plan, moved: [...new Set(plan.moved)], gained: [...new Set(plan.gained)] };
+  // Each edition of a client would repeat a note.
+  const notes = [...new Map(plan.notes.map((note) => [note.message, note])).values()];
+  return { ...plan, notes, moved: [...new Set(plan.moved)], gained: [...new Set(plan.gained)] };
 }
