@@ -41,6 +41,8 @@ jobs:
       - run: npm ci
       - run: npm run typecheck
       - run: npm run lint
+      - run: npm run knip
+        if: runner.os == 'Linux'
       - run: npm test
       - run: npx install-electron
       - run: $WITH_DISPLAY npm run test:window

@@ -49,7 +49,12 @@ export function troubleText({ name, problem, warnings }: ServerSummary): string[
 }
 
 export function statusText({ config, url, servers }: Status): string {
-  const rows = servers.map(({ name, state, tools }) => ['', name, state, tools ? count(tools, 'tool') : '']);
+  const rows = servers.map(({ name, origin, state, tools }) => [
+    '',
+    origin === 'inline' ? `${name} (inline)` : name,
+    state,
+    tools ? count(tools, 'tool') : '',
+  ]);
   return [
     configText(config),
     url ? `Gateway  ${url}` : 'Doforu is not running for this file. `doforu` starts it.',

@@ -49,6 +49,24 @@ test('with no owner, a failure is final, and comes with its evidence and the way
   expect(stdout).toContain('Fix: Try again (doforu restart dead)');
 });
 
+test('an inline server is tagged, and no restart is offered for a fault in its text', async () => {
+  const home = scratchHome({});
+  const servers = [
+    '{ name: code, command: !!js "run()" }',
+    '{ name: line, command: sh -x }',
+    '{ name: lost, command: no-such }',
+  ];
+  home.write('.doforu/mcp/inline.yml', `servers: [${servers.join()}]`);
+  const { stdout } = await runCli(home, ['doctor']);
+  expect(stdout).toMatch(/code \(inline\) +failed/);
+  expect(stdout.match(/\[[\w-]+\]$|Fix: .*/gm)).toEqual([
+    '[inline-code]',
+    '[command-has-arguments]',
+    '[command-not-found]',
+    'Fix: Try again (doforu restart lost)',
+  ]);
+});
+
 test('verbs act on the running owner', async () => {
   const home = scratchHome({ one: fixtureServer() });
   const { origin } = await serve(home);

@@ -35,7 +35,11 @@ export function loginItem(host: Host, app: Program, system: SystemLoginItems): L
   if (host.platform === 'linux') return autostartEntry(host, [app.command, ...args]);
   const entry = host.platform === 'win32' ? { path: app.command, args } : {};
   return {
-    isEnabled: () => system.getLoginItemSettings(entry).openAtLogin,
+    isEnabled() {
+      const { openAtLogin, launchItems = [] } = system.getLoginItemSettings(entry);
+      // Task Manager too switches an entry off without deleting it.
+      return openAtLogin && launchItems.every(({ enabled }) => enabled);
+    },
     setEnabled: (openAtLogin) => system.setLoginItemSettings({ ...entry, openAtLogin }),
   };
 }

@@ -43,6 +43,13 @@ test.each([
   expect(items.setLoginItemSettings).toHaveBeenCalledWith(settings);
 });
 
+test.each([true, false])('on Windows, start at login follows Task Manager’s switch: %s', (enabled) => {
+  const items = system();
+  items.getLoginItemSettings.mockReturnValue({ openAtLogin: true, launchItems: [{ enabled }] });
+  const item = loginItem({ ...home.host, platform: 'win32' }, { command: 'app', args: [] }, items as any);
+  expect(item.isEnabled()).toBe(enabled);
+});
+
 test.skipIf(process.platform === 'win32')('the terminal command is linked, but never over another program', () => {
   home.write('.doforu/mcp/bin/doforu', '#!/bin/sh\n');
   const command = terminalCommand(home.host, installed('darwin'))!;
@@ -62,6 +69,7 @@ test('the Windows shim holds no user name', () => {
   expect(windowsShim(`${local}\\Microsoft\\WindowsApps`, `${local}\\Programs\\d\\doforu.cmd`)).toBe(
     '@"%~dp0..\\..\\Programs\\d\\doforu.cmd" %*\r\n',
   );
+  expect(windowsShim(local, 'D:\\d\\doforu.cmd')).toBe('@"D:\\d\\doforu.cmd" %*\r\n');
 });
 
 test('updates need a feed, and on Linux an AppImage', () => {

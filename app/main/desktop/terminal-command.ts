@@ -24,8 +24,11 @@ const sameFile = (a: string, b: string): boolean =>
   existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 
 /** By a relative path, since cmd reads a script in the console's code page and would garble many a user name. */
-export const windowsShim = (folder: string, launcher: string): string =>
-  `@"%~dp0${win32.relative(folder, launcher)}" %*\r\n`;
+export function windowsShim(folder: string, launcher: string): string {
+  const path = win32.relative(folder, launcher);
+  // There is no relative path to another drive.
+  return `@"${win32.isAbsolute(path) ? '' : '%~dp0'}${path}" %*\r\n`;
+}
 
 function windowsCommand({ home, env }: Host, { packageDir }: Installation): TerminalCommand {
   // Windows puts this folder on every user's PATH.

@@ -30,7 +30,7 @@ export class Updates {
     clearInterval(this.#timer);
     this.#timer = automatic ? setInterval(() => void this.check(), checkEveryMs) : undefined;
     if (automatic) void this.check();
-    // Switching updates off also holds back one that is already downloaded.
+    // Switching updates off also holds back one that is already downloaded, except on macOS, which has staged it.
     void this.#updater?.then((updater) => (updater.autoInstallOnAppQuit = automatic));
   }
 

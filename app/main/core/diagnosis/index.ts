@@ -116,12 +116,14 @@ export async function diagnose(failure: Failure, host: Host): Promise<Diagnosis>
   const possible = fixes
     .filter((fix) => fix !== undefined)
     .filter((fix) => !(failure.definition.readOnly && changesFile(fix)));
+  // A fault in the entry's own text is still there after a restart.
+  const needsEdit = failure.definition.problem || fixes.some((fix) => fix?.action === 'edit');
   return {
     state,
     problem: {
       ...maskMessage(message(code, params), mask),
       evidence: [...new Set(evidence)].slice(-EVIDENCE_LINES).map(mask),
-      fixes: possible.length > 0 ? possible : [retry],
+      fixes: possible.length > 0 || needsEdit ? possible : [retry],
     },
   };
 }
