@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
-import { createServer, type RequestListener, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { fixturePath, type Home } from './home';
 import { openPool } from './pool';
 
@@ -54,23 +52,6 @@ export function program(
 ) {
   chmodSync(home.write(path, text), 0o755);
   return home.path(path);
-}
-
-/** Listens on loopback until the test ends, and gives the port. */
-export async function listen(server: Server, port = 0) {
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  return (server.address() as AddressInfo).port;
-}
-
-export async function freePort() {
-  const server = createServer();
-  const port = await listen(server);
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** The least that is a Streamable HTTP server, at any path. */

@@ -10,8 +10,7 @@ export async function startDetached(
 ): Promise<ChildProcess> {
   const child = spawn(program.command, [...program.args, ...args], {
     cwd,
-    // The installed command runs on Electron as Node, and the app must not.
-    env: { ...env, ELECTRON_RUN_AS_NODE: undefined, ...program.env },
+    env: { ...env, ...program.env },
     detached: true,
     stdio: 'ignore',
   });

@@ -1,19 +1,15 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
 import { callThrough } from '../contract/call';
 import type { Call } from '../contract/commands';
 import { fail } from '../contract/problems';
 import { locate, type Located } from '../core/config/locate';
 import type { Host } from '../core/host';
+import { sameFile } from '../core/system/paths';
 import type { OwnerLink } from '../http/link';
 import type { VerbOptions } from './verb';
 
 /** The file that a command means, as far as it can tell without the settings. */
 export type Wanted = Pick<Located, 'path' | 'source'>;
-
-const identity = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
-
-export const sameFile = (a: string, b: string): boolean => identity(a) === identity(b);
 
 export const wantedFile = (host: Host, { mcpConfig }: VerbOptions): Located =>
   locate(host, { file: mcpConfig, cwd: process.cwd() });

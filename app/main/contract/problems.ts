@@ -35,6 +35,13 @@ export function message(code: MessageCode, params: MessageParams = {}): Message 
   return { code, message: fillTemplate(messages[code], params), params };
 }
 
+export const askValue = (name: string, secret: boolean): Fix => ({
+  ...message('fix-set-value'),
+  action: 'set-value',
+  name,
+  secret,
+});
+
 export class ProblemError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.message);

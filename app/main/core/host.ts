@@ -26,5 +26,11 @@ export interface Host {
 
 export const userConfigPath = (home: string): string => join(home, '.doforu', 'mcp.json');
 
+export const DEFAULT_PORT = 7420;
+
 /** A path in our own folder. The rest of `~/.doforu` belongs to another app. */
 export const dataPath = (home: string, ...parts: string[]): string => join(home, '.doforu', 'mcp', ...parts);
+
+export type TokenName = 'api' | 'gateway';
+
+export const tokenPath = (home: string, name: TokenName): string => dataPath(home, `${name}-token`);

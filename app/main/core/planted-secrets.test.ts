@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
@@ -9,6 +8,7 @@ import { runCli } from '../../../test/support/cli';
 import { openOwner, scratchHome, serve } from '../../../test/support/doforu';
 import { fixtureServer } from '../../../test/support/fixture-server';
 import { hasKeyring, startKeyring } from '../../../test/support/keyring';
+import { listenForTest } from '../../../test/support/listen';
 import { MASK } from '../contract/sensitive';
 
 // None has the form of a key, and each is printed bare, so only knowing it can hide it.
@@ -54,9 +54,7 @@ async function startBlabber() {
     response.end(messages.map((message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`).join(''));
   }
   const server = createServer((request, response) => void answer(request, response).catch(() => {}));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return (server.address() as { port: number }).port;
+  return listenForTest(server);
 }
 
 test.skipIf(!hasKeyring)(

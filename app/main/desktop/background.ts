@@ -16,9 +16,9 @@ import { followSnapshots, type Outlook } from './follow-snapshots';
 import type { MainWindow } from './main-window';
 import { watchForNews } from './notices';
 import { notify } from './notifications';
-import { OwnerLink } from './owner-link';
 import { holdQuitFor } from './quit';
 import { appIcon } from './resources';
+import { StandingLink } from './standing-link';
 import { stringsFor } from './strings';
 import { proxyUrl } from './system-proxy';
 import { AppTray } from './tray';
@@ -38,7 +38,7 @@ export function startBackground({ hidden, ...options }: Flags, window: MainWindo
   };
   // A hidden start is a login item's or a bridge's, which the user did not type.
   const cwd = hidden ? undefined : process.cwd();
-  const link = new OwnerLink(() => attachOrOwn(host, { ...options, cwd, rendererDir: rendererDir() }));
+  const link = new StandingLink(() => attachOrOwn(host, { ...options, cwd, rendererDir: rendererDir() }));
   const quitting = new AbortController();
   const endServers = holdQuitFor(async () => {
     quitting.abort();

@@ -36,9 +36,9 @@ export function loginItem(host: Host, app: Program, system: SystemLoginItems): L
   const entry = host.platform === 'win32' ? { path: app.command, args } : {};
   return {
     isEnabled() {
-      const { openAtLogin, launchItems = [] } = system.getLoginItemSettings(entry);
+      const { openAtLogin, launchItems } = system.getLoginItemSettings(entry);
       // Task Manager too switches an entry off without deleting it.
-      return openAtLogin && launchItems.every(({ enabled }) => enabled);
+      return openAtLogin && (host.platform !== 'win32' || launchItems.every(({ enabled }) => enabled));
     },
     setEnabled: (openAtLogin) => system.setLoginItemSettings({ ...entry, openAtLogin }),
   };

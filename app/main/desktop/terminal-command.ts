@@ -1,27 +1,16 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve, win32 } from 'node:path';
 import type { DesktopState } from '../contract/commands/desktop';
 import { fail } from '../contract/problems';
 import type { Env, Host } from '../core/host';
 import { launcherPath, windowsLauncherPath, type Installation } from '../core/system/installation';
+import { sameFile } from '../core/system/paths';
 
 /** The installed app's `doforu`, put where a terminal finds it without an administrator's help. */
 export interface TerminalCommand {
   state(shellEnv: Env): NonNullable<DesktopState['command']>;
   install(): void;
 }
-
-const sameFile = (a: string, b: string): boolean =>
-  existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 
 /** By a relative path, since cmd reads a script in the console's code page and would garble many a user name. */
 export function windowsShim(folder: string, launcher: string): string {

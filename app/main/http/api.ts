@@ -2,11 +2,11 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import sirv from 'sirv';
 import type { Dispatch } from '../contract/dispatch';
 import { fail, toProblem, type Reply } from '../contract/problems';
+import { MAX_MESSAGE_BYTES } from '../core/servers/delivery';
 import { readBody } from './body';
 import { refuse, sendReply } from './reply';
 import { bearerOf, newToken, sameToken } from './tokens';
 
-const BODY_LIMIT = 64 * 2 ** 20;
 const CODE_BODY_LIMIT = 2 ** 20;
 const COMMAND_PREFIX = '/api/mcp/';
 
@@ -63,7 +63,7 @@ export function createApi({ apiToken, rendererDir, dispatch }: ApiOptions): Api 
 
     const token = bearerOf(request);
     if (!sameToken(token, apiToken) && !pageTokens.has(token)) fail('unauthorized');
-    const input = await readInput(request, BODY_LIMIT);
+    const input = await readInput(request, MAX_MESSAGE_BYTES);
     if (path === '/api/code') return { ok: true, value: newCode() };
     if (!path.startsWith(COMMAND_PREFIX)) fail('not-found');
     const gone = new AbortController();

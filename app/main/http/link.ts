@@ -6,7 +6,7 @@ import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Dispatch } from '../contract/dispatch';
 import { fail, message, type Reply } from '../contract/problems';
-import { dataPath } from '../core/host';
+import { tokenPath, type TokenName } from '../core/host';
 import { readBody } from './body';
 import { readRecord, type OwnerRecord } from './record';
 
@@ -68,11 +68,11 @@ class OwnerAgent extends Agent {
 export class OwnerLink {
   readonly port: number;
   readonly #agent: OwnerAgent;
-  readonly #tokens: Record<'api' | 'gateway', string>;
+  readonly #tokens: Record<TokenName, string>;
 
   constructor(home: string, owner: Listening, proven?: Socket) {
-    const bearer = (name: string): string => {
-      const path = dataPath(home, `${name}-token`);
+    const bearer = (name: TokenName): string => {
+      const path = tokenPath(home, name);
       if (existsSync(path)) return `Bearer ${readFileSync(path, 'utf8').trim()}`;
       return fail('token-deleted', { path });
     };

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { runCli } from '../../../test/support/cli';
 import { openOwner, scratchHome, serve } from '../../../test/support/doforu';
 import { fixtureServer } from '../../../test/support/fixture-server';
+import { listenForTest } from '../../../test/support/listen';
 import { listen } from './listener';
 import { readRecord, updateRecord } from './record';
 
@@ -15,11 +15,7 @@ async function stranger(port = 0) {
     received.push(`${request.url} ${request.rawHeaders.join(' ')}`);
     response.end('{"ok":true}');
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-  });
-  return { received, port: (server.address() as { port: number }).port };
+  return { received, port: await listenForTest(server, port) };
 }
 
 test('of several that start at once, one owns and the rest attach to it', async () => {

@@ -1,14 +1,14 @@
 import type { RequestListener } from 'node:http';
 import type { Core } from '../core';
 import type { ConfigOptions } from '../core/config';
-import type { Host } from '../core/host';
+import { DEFAULT_PORT, type Host } from '../core/host';
 import { createApi } from './api';
 import { listen } from './listener';
 import type { OwnerRecord } from './record';
 import { storedToken } from './tokens';
 
 /** The neighbours come before any free port, so that a second user's address is the same at each start. */
-const DEFAULT_PORTS = [7420, 7421, 7422, 7423, 7424, 0];
+const DEFAULT_PORTS = [...Array.from({ length: 5 }, (_, step) => DEFAULT_PORT + step), 0];
 
 export interface ServiceOptions extends Omit<ConfigOptions, 'watch'> {
   port?: number;

@@ -1,13 +1,13 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import { dataPath } from '../core/host';
+import { dataPath, tokenPath, type TokenName } from '../core/host';
 
 export const newToken = (): string => randomBytes(24).toString('hex');
 
 /** Made on first use and then kept, because it gets copied into other programs' files. */
-export function storedToken(home: string, name: 'api' | 'gateway'): string {
-  const path = dataPath(home, `${name}-token`);
+export function storedToken(home: string, name: TokenName): string {
+  const path = tokenPath(home, name);
   mkdirSync(dataPath(home), { recursive: true, mode: 0o700 });
   chmodSync(dataPath(home), 0o700);
   writeFileSync(path, '', { flag: 'a', mode: 0o600 });

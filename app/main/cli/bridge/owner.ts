@@ -2,10 +2,12 @@ import { delimiter, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fail } from '../../contract/problems';
 import { userConfigPath, type Env, type Host, type Program } from '../../core/host';
+import { windowsProgram } from '../../core/system/command';
+import { sameFile } from '../../core/system/paths';
 import { rendererDir } from '../../core/system/process-host';
 import { findOwner, type OwnerLink } from '../../http/link';
 import { findDesktopApp } from '../desktop-app';
-import { ifItRuns, sameFile } from '../wanted-file';
+import { ifItRuns } from '../wanted-file';
 
 const START_LIMIT_MS = 30_000;
 
@@ -19,8 +21,7 @@ const SESSION_VARIABLES = new RegExp(
 
 function ownerEnvironment({ env, platform, runtime }: Host): Env {
   const session = Object.entries(env).filter(([name]) => SESSION_VARIABLES.test(name));
-  const system =
-    platform === 'win32' ? [`${process.env.SystemRoot}\\System32`] : ['/usr/local/bin', '/usr/bin', '/bin'];
+  const system = platform === 'win32' ? [windowsProgram(env, '')] : ['/usr/local/bin', '/usr/bin', '/bin'];
   return { ...Object.fromEntries(session), PATH: [...system, dirname(runtime.command)].join(delimiter) };
 }
 

@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { basename, join, resolve, sep } from 'node:path';
 import type { Entry } from '../../contract/entry';
-import { fail, message, ProblemError, type Fix, type Message, type Problem } from '../../contract/problems';
+import { askValue, fail, message, ProblemError, type Message, type Problem } from '../../contract/problems';
 import { isSecretName } from '../../contract/sensitive';
 import { MEGABYTE, readText } from '../files/text';
 import type { Env, Host } from '../host';
@@ -58,17 +58,10 @@ export interface LaunchContext {
 const HOME_NAMES = new Set(['HOME', 'USERPROFILE', 'userHome']);
 const PATH_FIELDS = new Set<Field>(['command', 'args', 'cwd', 'envFile', 'env']);
 
-const setValue = (name: string, secret: boolean): Fix => ({
-  ...message('fix-set-value'),
-  action: 'set-value',
-  name,
-  secret,
-});
-
 function askFor({ kind, name }: Reference): never {
   throw new ProblemError({
     ...message(kind === 'secret' ? 'missing-secret' : 'missing-variable', { name }),
-    fixes: [setValue(name, kind === 'secret' || isSecretName(name))],
+    fixes: [askValue(name, kind === 'secret' || isSecretName(name))],
   });
 }
 
@@ -167,7 +160,7 @@ function remoteLaunch(transport: RemoteLaunch['transport'], { url = '', headers 
 
 function unsetVariables(names: string[], { readOnly }: Definition): Problem[] {
   if (names.length === 0) return [];
-  const fixes = readOnly ? [] : names.map((name) => setValue(name, isSecretName(name)));
+  const fixes = readOnly ? [] : names.map((name) => askValue(name, isSecretName(name)));
   return [{ ...message('undefined-env-vars', { names: names.join(', ') }), fixes }];
 }
 

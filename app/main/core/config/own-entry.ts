@@ -1,12 +1,11 @@
 import type { Entry } from '../../contract/entry';
-import { dataPath, type Host } from '../host';
+import { DEFAULT_PORT, tokenPath, type Host } from '../host';
 import { MEGABYTE, readText } from '../files/text';
 
 const PROGRAM = /(?:^|[\\/\s])doforu(?:[- ]mcp)?(?:[@-][\w.-]+|\.(?:cmd|exe|AppImage))?$/i;
 const SCRIPT = /doforu.*[\\/]cli\.cjs$/i;
 const GATEWAY_URL =
   /^http:\/\/(?:127\.0\.0\.1|localhost|\[::1\]):(\d+)(?:\/(?:servers|profiles)\/[^/]+)?\/mcp\/?(?:\?|$)/;
-const DEFAULT_PORT = '7420';
 
 function runsBridge({ command = '', args = [] }: Entry, host: Host): boolean {
   // A whole command line may stand in `command`.
@@ -22,8 +21,8 @@ function runsBridge({ command = '', args = [] }: Entry, host: Host): boolean {
 
 function callsGateway(entry: Entry, host: Host): boolean {
   const port = GATEWAY_URL.exec(entry.url ?? '')?.[1];
-  if (!port || port === DEFAULT_PORT) return port !== undefined;
-  const token = readText(dataPath(host.home, 'gateway-token'), MEGABYTE)?.trim();
+  if (!port || Number(port) === DEFAULT_PORT) return port !== undefined;
+  const token = readText(tokenPath(host.home, 'gateway'), MEGABYTE)?.trim();
   return !!token && Object.values(entry.headers ?? {}).some((value) => value.includes(token));
 }
 

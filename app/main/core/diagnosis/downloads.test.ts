@@ -2,9 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { failing, freePort, listen } from '../../../../test/support/diagnosis';
+import { failing } from '../../../../test/support/diagnosis';
 import { scratchHome } from '../../../../test/support/doforu';
 import { fixturePath, type Home } from '../../../../test/support/home';
+import { freePort, listenForTest } from '../../../../test/support/listen';
 
 const npx = (name: string, port: number) => ({
   command: 'npx',
@@ -32,7 +33,7 @@ async function registry(home: Home, port?: number) {
     else if (url === '/served.tgz') response.end(tarball);
     else response.writeHead(404).end('{}');
   });
-  state.port = await listen(server, port);
+  state.port = await listenForTest(server, port);
   return state;
 }
 

@@ -1,8 +1,9 @@
 import type { Entry } from '../../contract/entry';
 import { message, type Fix, type MessageParams } from '../../contract/problems';
 import { splitCommand } from '../clients/command-line';
+import { callTimeoutOf } from '../servers/time-limits';
+import { programName } from '../system/paths';
 
-const DEFAULT_CALL_MS = 60_000;
 const HTTP_MODE = /^(--(?:transport|mode)=)?(?:https?|sse|streamable[-_]?http|http[-_]?stream)$/i;
 
 /** The entry with its server told to speak stdio, where an argument or variable tells it otherwise. */
@@ -17,7 +18,7 @@ export function withStdioMode(entry: Entry): Entry | undefined {
 /** A container sees only the variables that `docker run` is told to pass. */
 export function withVariable(entry: Entry, name: string, value: string): Entry {
   const { command = '', args = [] } = entry;
-  const run = /(?:^|[\\/])(?:docker|podman)(?:\.exe)?$/.test(command) ? args.indexOf('run') : -1;
+  const run = ['docker', 'podman'].includes(programName(command)) ? args.indexOf('run') : -1;
   const passed = run < 0 || args.includes(name);
   return {
     ...entry,
@@ -42,7 +43,7 @@ export const entryEdits = {
   'fix-wait-longer': (entry, { seconds }) => ({
     ...entry,
     timeout: Number(seconds) * 1000,
-    toolCallTimeoutMs: entry.toolCallTimeoutMs ?? entry.timeout ?? DEFAULT_CALL_MS,
+    toolCallTimeoutMs: callTimeoutOf(entry),
   }),
   'fix-use-stdio': (entry) => withStdioMode(entry) ?? entry,
   'fix-use-url': (entry, { url }) => ({

@@ -58,10 +58,3 @@ export function search(lines: string[], pattern: RegExp): { evidence: string[]; 
 
 export const retry: Fix = { ...message('fix-retry'), action: 'retry' };
 export const openForm: Fix = { ...message('fix-open-form'), action: 'open-form' };
-
-export const askValue = (name: string, secret: boolean): Fix => ({
-  ...message('fix-set-value'),
-  action: 'set-value',
-  name,
-  secret,
-});

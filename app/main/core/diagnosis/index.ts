@@ -1,12 +1,12 @@
 import { findPlaceholders, type Placeholder } from '../../contract/placeholders';
-import { message, ProblemError, toProblem, type Fix, type Problem } from '../../contract/problems';
+import { askValue, message, ProblemError, toProblem, type Fix, type Problem } from '../../contract/problems';
 import { maskText } from '../../contract/sensitive';
 import type { Definition } from '../config/definition';
 import type { Launch } from '../config/launch';
 import type { Env, Host } from '../host';
 import { maskMessage } from '../logs/masker';
 import { edit } from './edits';
-import { askValue, errorChain, firstFinding, openForm, plainLines, retry, type Facts, type Finding } from './facts';
+import { errorChain, firstFinding, openForm, plainLines, retry, type Facts, type Finding } from './facts';
 import { exitCauses, httpAsStdio, setupCauses, slowDownload } from './output-causes';
 import { programCauses, type Local } from './program-causes';
 import { remoteCauses, type Remote } from './remote-causes';

@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { failing, freePort, program } from '../../../../test/support/diagnosis';
+import { failing, program } from '../../../../test/support/diagnosis';
 import { scratchHome } from '../../../../test/support/doforu';
 import { fixtureServer } from '../../../../test/support/fixture-server';
 import { fixturePath, type Home } from '../../../../test/support/home';
+import { freePort } from '../../../../test/support/listen';
 import { findCommand } from '../system/command';
 
 const installed = (name: string) =>

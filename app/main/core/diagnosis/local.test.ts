@@ -2,10 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { answerMcp, failing, freePort, listen, program } from '../../../../test/support/diagnosis';
+import { answerMcp, failing, program } from '../../../../test/support/diagnosis';
 import { scratchHome } from '../../../../test/support/doforu';
 import { fixtureServer } from '../../../../test/support/fixture-server';
 import { fixturePath, type Home } from '../../../../test/support/home';
+import { freePort, listenForTest } from '../../../../test/support/listen';
 
 const node = process.execPath;
 const fixture = fixturePath('server.mjs');
@@ -195,7 +196,7 @@ describe('a program that exits', () => {
   });
 
   test('its port is taken, and it can be told to speak stdio', async () => {
-    const [home, port] = [scratchHome(), await listen(createServer())];
+    const [home, port] = [scratchHome(), await listenForTest(createServer())];
     const code = `if (process.env.TRANSPORT !== 'stdio') {
       (await import('node:http')).createServer().listen(${port}, '127.0.0.1');
       await new Promise(() => {});
@@ -262,7 +263,7 @@ describe('a program that does not answer', () => {
   test('is an HTTP server to connect to', async () => {
     const [home, port] = [scratchHome(), await freePort()];
     const server = await failing(home, { ...script(home, banner(port)), ...patient }, 'http-as-stdio');
-    await listen(createServer(answerMcp), port);
+    await listenForTest(createServer(answerMcp), port);
     await server.apply('fix-use-url');
     expect(server.entry()).toEqual({ url: `http://localhost:${port}/mcp`, ...patient });
   });

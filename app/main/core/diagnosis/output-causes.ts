@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
+import { askValue } from '../../contract/problems';
 import { isSecretName } from '../../contract/sensitive';
 import { variable } from '../config/paths';
-import { mayDownload } from '../servers/connect-stdio';
+import { DOWNLOAD_TIMEOUT_MS, mayDownload } from '../servers/time-limits';
+import { programName } from '../system/paths';
 import { edit, withStdioMode } from './edits';
-import { askValue, openForm, retry, search, type Cause, type Finding } from './facts';
+import { openForm, retry, search, type Cause, type Finding } from './facts';
 import { notFound, type Local } from './program-causes';
-import { install, NODE, programName, PYTHON, runtimeOf } from './runtimes';
+import { install, NODE, PYTHON, runtimeOf } from './runtimes';
 
-const DOWNLOAD_SECONDS = 300;
 const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|rb|jar)$/;
 
 /** A shim or `#!/usr/bin/env` did not find what it runs. Windows has a `python` that only points to its store. */
@@ -171,7 +172,7 @@ export const slowDownload: Cause<Local> = ({ output, launch, timedOutAfterMs = 0
   const busy =
     output.length === 0 || search(output, /will be installed|^npm warn|Downloading|Pulling|Unable to find image/i);
   if (!busy || !mayDownload(launch)) return undefined;
-  const seconds = Math.max(DOWNLOAD_SECONDS, Math.ceil(timedOutAfterMs / 500));
+  const seconds = Math.max(DOWNLOAD_TIMEOUT_MS / 1000, Math.ceil(timedOutAfterMs / 500));
   const params = { command, seconds: timedOutAfterMs / 1000 };
   return { code: 'download-slow', params, state: 'retrying', fixes: [edit('fix-wait-longer', { seconds }), retry] };
 };

@@ -4,9 +4,10 @@ import type { Fix } from '../../contract/problems';
 import { maskCommandLine } from '../../contract/sensitive';
 import type { Launch, StdioLaunch } from '../config/launch';
 import { findCommand } from '../system/command';
+import { isFile, programName } from '../system/paths';
 import { edit } from './edits';
 import { openForm, retry, type Cause, type Facts, type Finding } from './facts';
-import { install, programName, runtimeOf } from './runtimes';
+import { install, runtimeOf } from './runtimes';
 
 export type Local = Launch & StdioLaunch;
 
@@ -23,8 +24,6 @@ const OTHER_SPELLINGS = new Map([
 ]);
 
 const SHEBANG_BYTES = 512;
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Executable or not. */
 const locate = (command: string, { launch, host }: Facts<Local>): string | undefined =>
@@ -65,7 +64,7 @@ const commandMissing: Cause<Local> = (facts) => {
   const { command, args } = facts.launch;
   if (facts.exit || locate(command, facts)) return undefined;
   // Windows starts only what PATHEXT lists, so a script there counts as not found.
-  if (INTERPRETERS[extname(command)] && isFile(resolve(facts.launch.cwd, command)))
+  if (INTERPRETERS[extname(command)] && isFile(facts.launch.cwd, command))
     return cannotRun(resolve(facts.launch.cwd, command), facts);
   if (programName(command) === 'cmd' && /^\/c$/i.test(args[0] ?? '') && args[1]) {
     return notFound(command, [edit('fix-drop-cmd')]);

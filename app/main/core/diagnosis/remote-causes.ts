@@ -1,9 +1,9 @@
-import type { Fix, MessageCode } from '../../contract/problems';
+import { askValue, type Fix, type MessageCode } from '../../contract/problems';
 import { isSecretName } from '../../contract/sensitive';
 import type { Launch, RemoteLaunch } from '../config/launch';
 import { referencesIn } from '../config/variables';
 import { edit } from './edits';
-import { askValue, openForm, retry, search, type Cause, type Facts, type Finding } from './facts';
+import { openForm, retry, search, type Cause, type Facts, type Finding } from './facts';
 
 export type Remote = Launch & RemoteLaunch;
 

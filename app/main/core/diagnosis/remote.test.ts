@@ -3,9 +3,10 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { describe, expect, test } from 'vitest';
 import { runCli } from '../../../../test/support/cli';
-import { answerMcp, failing, freePort, listen } from '../../../../test/support/diagnosis';
+import { answerMcp, failing } from '../../../../test/support/diagnosis';
 import { scratchHome } from '../../../../test/support/doforu';
 import { cliPath, type Home } from '../../../../test/support/home';
+import { freePort, listenForTest } from '../../../../test/support/listen';
 
 const once = { reconnect: { enabled: false } };
 
@@ -16,7 +17,7 @@ async function guarded(refuse: (request: IncomingMessage) => number | false) {
     if (status) response.writeHead(status, { 'content-type': 'text/html' }).end('<html></html>');
     else answerMcp(request, response);
   });
-  return `http://127.0.0.1:${await listen(server)}`;
+  return `http://127.0.0.1:${await listenForTest(server)}`;
 }
 
 describe.each(['http', 'sse'])('over %s', (transport) => {
@@ -27,7 +28,7 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
     const port = await freePort();
     const server = await remote(`http://127.0.0.1:${port}/mcp`);
     expect(server.problem).toMatchObject({ code: 'connection-refused', params: { host: `127.0.0.1:${port}` } });
-    await listen(createServer(answerMcp), port);
+    await listenForTest(createServer(answerMcp), port);
     await server.retry();
   });
 
@@ -43,7 +44,7 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
     home.env.http_proxy = `http://127.0.0.1:${port}`;
     const server = await remote('http://mcp.invalid/mcp', {}, home);
     expect(server.problem).toMatchObject({ code: 'proxy-unreachable', params: { host: `127.0.0.1:${port}` } });
-    await listen(createServer(answerMcp), port);
+    await listenForTest(createServer(answerMcp), port);
     await server.retry();
   });
 
@@ -51,7 +52,7 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
     const home = scratchHome();
     const proxy = createServer((_, response) => response.writeHead(407).end());
     proxy.on('connect', (_, socket) => socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n'));
-    home.env.all_proxy = `http://127.0.0.1:${await listen(proxy)}`;
+    home.env.all_proxy = `http://127.0.0.1:${await listenForTest(proxy)}`;
     const { problem } = await remote(`${scheme}://mcp.invalid/mcp`, {}, home);
     expect(problem).toMatchObject({ code: 'proxy-refused', message: expect.stringContaining('407') });
   });
@@ -120,7 +121,7 @@ describe.skipIf(process.platform === 'win32' || !!spawnSync('openssl', ['version
   async function secured({ days = 1, host = '127.0.0.1', trusted = true }) {
     const home = scratchHome();
     const https = createSecureServer(issue(home, days), answerMcp);
-    const port = await listen(https);
+    const port = await listenForTest(https);
     if (trusted) trust(home);
     return { home, https, port, server: await failing(home, { url: `https://${host}:${port}` }) };
   }

@@ -1,4 +1,5 @@
 import { message, type Fix } from '../../contract/problems';
+import { programName } from '../system/paths';
 
 export interface Runtime {
   name: string;
@@ -25,13 +26,6 @@ const RUNTIMES: Runtime[] = [
   { name: 'Bun', url: 'https://bun.sh/', commands: ['bun', 'bunx'] },
   { name: 'Deno', url: 'https://deno.com/', commands: ['deno'] },
 ];
-
-/** `npx` for `C:\nodejs\npx.cmd`, on any system. */
-export const programName = (command: string): string =>
-  command
-    .split(/[\\/]/)
-    .at(-1)!
-    .replace(/\.(?:exe|cmd|bat)$/i, '');
 
 export const runtimeOf = (command: string): Runtime | undefined =>
   RUNTIMES.find(({ commands }) => commands.includes(programName(command)));

@@ -6,6 +6,7 @@ import {
   refreshAuthorization,
   type FetchLike,
 } from '@modelcontextprotocol/client';
+import { oneAtATime } from '../system/waiting';
 import type { Authorization, Holder } from '.';
 import type { RemoteLaunch } from '../config/launch';
 import { needsSignIn } from './failure';
@@ -33,7 +34,8 @@ export class Account {
   #token?: string;
   #otherSecrets: (string | undefined)[] = [];
   #renewal?: Promise<void>;
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  /** A refresh that ended late would otherwise undo a sign-in or a sign-out. */
+  readonly #inTurn = oneAtATime();
 
   constructor(
     private readonly id: string,
@@ -58,11 +60,6 @@ export class Account {
     const grant = await this.load();
     if (grant?.demanded) holder.onWarning(needsSignIn('sign-in-more-scope', { scope: grant.demanded }).problem);
     return { fetch: this.#authorizedFetch(launch, fetch, holder), signedIn: Boolean(grant) };
-  }
-
-  /** One change at a time, or a refresh that ends late would undo a sign-in or a sign-out. */
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    return (this.#lastTurn = this.#lastTurn.then(work, work));
   }
 
   #adopt(grant: Grant | undefined): Grant | undefined {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import type { Problem } from '../../contract/problems';
 import type { RemoteLaunch } from '../config/launch';
+import { digest } from '../files/text';
 import type { Host } from '../host';
 import type { Secrets } from '../secrets';
 import type { Account } from './account';
@@ -38,10 +38,7 @@ export class SignIns {
 
   async account({ url, oauth }: RemoteLaunch): Promise<Account> {
     const { Account } = await import('./account');
-    const id = createHash('sha256')
-      .update(`${url}\0${oauth?.clientId ?? ''}`)
-      .digest('hex')
-      .slice(0, 32);
+    const id = digest(`${url}\0${oauth?.clientId ?? ''}`);
     const account = this.#accounts.get(id) ?? new Account(id, this.store);
     this.#accounts.set(id, account);
     return account;

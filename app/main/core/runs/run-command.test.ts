@@ -8,7 +8,7 @@ import { fixtureServer } from '../../../../test/support/fixture-server';
 import { cliPath } from '../../../../test/support/home';
 import { processesIn } from '../../../../test/support/processes';
 import { homeWithAgents } from '../../../../test/support/stand-in-agents';
-import { shellQuote } from './shell-quote';
+import { shellQuote } from '../system/shell-quote';
 
 function setUp(servers: object | string = { one: fixtureServer() }) {
   const home = homeWithAgents();

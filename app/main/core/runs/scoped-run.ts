@@ -136,8 +136,6 @@ export async function withScope<Result>(
     const env = {
       ...host.env,
       ...bypassProxy(host.env),
-      // The installed command runs on Electron as Node, which would break any Electron app that the command starts.
-      ELECTRON_RUN_AS_NODE: undefined,
       DOFORU_MCP_URL: `${origin}/mcp`,
       DOFORU_MCP_TOKEN: token,
       DOFORU_MCP_CONFIG: configFile,

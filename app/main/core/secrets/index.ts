@@ -1,6 +1,7 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
-import { fail, message, ProblemError, type Problem } from '../../contract/problems';
+import { fail, ProblemError, type Problem } from '../../contract/problems';
 import type { Host } from '../host';
+import { oneAtATime } from '../system/waiting';
 
 /** The system keychain. All but `unavailable` and `list` reject with a `ProblemError` where there is none. */
 export interface Secrets {
@@ -18,11 +19,11 @@ const SERVICE = 'doforu-mcp';
 export const isReservedName = (name: string): boolean => name.startsWith('oauth.');
 
 export function createSecrets({ platform }: Host): Secrets {
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   /** One at a time: a locked keychain asks once, and its dialog holds up one worker thread and not all four. */
   function withEntry<Result>(name: string, work: (entry: AsyncEntry) => Promise<Result>): Promise<Result> {
-    const turn = queue.then(async () => {
+    return inTurn(async () => {
       try {
         const { AsyncEntry } = await import('@napi-rs/keyring');
         // Left to itself, the library falls back to the kernel's keyring, which a reboot empties.
@@ -30,13 +31,9 @@ export function createSecrets({ platform }: Host): Secrets {
       } catch (error) {
         if (error instanceof ProblemError) throw error;
         const detail = (error as Error).message.split('\n')[0]!;
-        throw new ProblemError(
-          message(platform === 'linux' ? 'keychain-no-service' : 'keychain-unavailable', { detail }),
-        );
+        fail(platform === 'linux' ? 'keychain-no-service' : 'keychain-unavailable', { detail });
       }
     });
-    queue = turn.catch(() => {});
-    return turn;
   }
 
   const get = (name: string): Promise<string | undefined> =>

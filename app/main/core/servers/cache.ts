@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { ServerCapabilities } from '@modelcontextprotocol/client';
 import type { Definition } from '../config/definition';
+import { digest } from '../files/text';
 import type { Masker } from '../logs/masker';
 import { writePrivateFile } from '../private-file';
 import type { Lists } from './listing';
@@ -26,19 +26,17 @@ interface Stored {
 const WRITE_DELAY_MS = 100;
 const PROSE_FIELDS = new Set(['description', 'title', 'instructions']);
 
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
-
 /** A file name of this server's own on every system, those that ignore case or reserve `con` included. */
 export function fileNameOf(name: string): string {
   const plain = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z\d][a-z\d_-]{0,63}$/.test(name);
-  return plain ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 40)}~${sha256(name).slice(0, 12)}`;
+  return plain ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 40)}~${digest(name).slice(0, 12)}`;
 }
 
 /** A hash of the unexpanded fields that decide what runs. A change to any other needs no restart. */
-export function launchKey({ entry, transport, scope, baseDir, origin }: Definition): string {
+export function launchHash({ entry, transport, scope, baseDir, origin }: Definition): string {
   const { command, args, cwd, envFile, url, env, headers, oauth } = entry;
   const maps = [env, headers, oauth].map((map) => Object.entries(map ?? {}).sort(([a], [b]) => (a < b ? -1 : 1)));
-  return sha256(JSON.stringify([transport, scope, baseDir, origin, command, args ?? [], cwd, envFile, url, maps]));
+  return digest(JSON.stringify([transport, scope, baseDir, origin, command, args ?? [], cwd, envFile, url, maps]));
 }
 
 /** The offer with no secret in it, or nothing if hiding one would change a name or a schema. */

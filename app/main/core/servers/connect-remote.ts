@@ -86,13 +86,8 @@ export async function connectRemote(session: Session, launch: RemoteLaunch, opti
     const start = transport.start.bind(transport);
     if (!patient)
       transport.start = async () => {
-        if (
-          !(await within(
-            patience,
-            start().then(() => true),
-          ))
-        )
-          throw new Silence();
+        const started = start().then(() => true);
+        if (!(await within(patience, started))) throw new Silence();
       };
     await attempt(transport);
   }

@@ -13,12 +13,6 @@ let lastTurn: Promise<void> = Promise.resolve();
 /** A spawn blocks for milliseconds, so each takes a turn of the event loop and requests are answered in between. */
 const nextTurn = (): Promise<void> => (lastTurn = lastTurn.then(() => setImmediate()));
 
-/** Whether the first start may have to fetch a package or an image. */
-export function mayDownload({ command, args }: StdioLaunch): boolean {
-  const program = /^cmd(?:\.exe)?$/i.test(command) ? (args[1] ?? '') : command;
-  return /(?:^|[\\/])(?:npx|uvx|docker|bunx|pnpx|pipx|podman)(?:\.cmd|\.exe)?$/i.test(program);
-}
-
 async function start(session: Session, launch: StdioLaunch, negotiate: boolean): Promise<void> {
   await nextTurn();
   session.signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Client } from '@modelcontextprotocol/client';
 import { message, toProblem } from '../../contract/problems';
 import { within } from '../system/waiting';
@@ -10,22 +10,22 @@ const KINDS: ListKind[] = ['tools', 'prompts', 'resources'];
 const OTHER_LISTS_WAIT_MS = 1000;
 /** Keeps a server that announces changes without pause from keeping us busy. */
 const RELIST_PAUSE_MS = 100;
-const RELISTEN_DELAY_MS = { first: 250, max: 60_000 };
+const RELISTEN_PAUSE_MS = { first: 250, max: 60_000 };
 
 /** Keeps a modern server's stream of change events open. `onOpen` is called each time, as some may have been missed. */
 async function keepListening(session: Session, client: Client, kinds: ListKind[], onOpen: () => void): Promise<void> {
   const filter = Object.fromEntries(kinds.map((kind) => [`${kind}ListChanged`, true]));
   const { signal } = session;
-  for (let delay = RELISTEN_DELAY_MS.first; !signal.aborted; delay = Math.min(delay * 2, RELISTEN_DELAY_MS.max)) {
+  for (let pause = RELISTEN_PAUSE_MS.first; !signal.aborted; pause = Math.min(pause * 2, RELISTEN_PAUSE_MS.max)) {
     const subscription = await client.listen(filter, { timeout: session.timeoutMs }).catch(() => undefined);
     if (subscription) {
       const openedAt = Date.now();
       onOpen();
       await subscription.closed;
-      if (Date.now() - openedAt > RELISTEN_DELAY_MS.max) delay = RELISTEN_DELAY_MS.first;
+      if (Date.now() - openedAt > RELISTEN_PAUSE_MS.max) pause = RELISTEN_PAUSE_MS.first;
     }
     session.checkHealth();
-    await sleep(delay, undefined, { signal }).catch(() => {});
+    await delay(pause, undefined, { signal }).catch(() => {});
   }
 }
 

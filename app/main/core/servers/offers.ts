@@ -1,6 +1,6 @@
 import type { Definition } from '../config/definition';
 import type { Masker } from '../logs/masker';
-import { launchKey, type Offer, type ServerCache } from './cache';
+import { launchHash, type Offer, type ServerCache } from './cache';
 import type { Catalogue } from './index';
 import { isAllowed } from './patterns';
 
@@ -29,7 +29,7 @@ export class Offers {
   redefine(definition: Definition, sameLaunch: boolean): void {
     this.#definition = definition;
     if (!sameLaunch) {
-      this.latest = definition.problem ? undefined : this.#cache.offerFor(launchKey(definition));
+      this.latest = definition.problem ? undefined : this.#cache.offerFor(launchHash(definition));
       this.#byFolder.clear();
     }
     this.#build();
@@ -41,7 +41,7 @@ export class Offers {
     const isNew = common && !isSame(common, this.latest);
     if (!isNew && (!workspace || isSame(offer, this.#byFolder.get(workspace)))) return false;
     if (workspace) this.#byFolder.set(workspace, offer);
-    if (isNew) this.#cache.saveOffer(launchKey(this.#definition), (this.latest = common), masker);
+    if (isNew) this.#cache.saveOffer(launchHash(this.#definition), (this.latest = common), masker);
     this.#build();
     return true;
   }
@@ -60,14 +60,8 @@ export class Offers {
 
   #build(): void {
     const { allowedTools, deniedTools } = this.#definition.entry;
-    const catalogueOf = ({
-      capabilities,
-      instructions,
-      tools,
-      prompts,
-      resources,
-      resourceTemplates,
-    }: Offer): Catalogue => {
+    const catalogueOf = (offer: Offer): Catalogue => {
+      const { capabilities, instructions, tools, prompts, resources, resourceTemplates } = offer;
       const allowed = tools.filter(({ name }) => isAllowed(name, allowedTools, deniedTools));
       const byName = new Map(allowed.map((tool) => [tool.name, tool]));
       return { capabilities, instructions, tools: byName, prompts, resources, resourceTemplates };

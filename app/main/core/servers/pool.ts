@@ -1,6 +1,6 @@
 import { fail } from '../../contract/problems';
 import type { Definition } from '../config/definition';
-import { launchKey } from './cache';
+import { launchHash } from './cache';
 import type { Pool, PoolOptions } from './index';
 import { ManagedServer } from './server';
 
@@ -45,7 +45,7 @@ export function createPool({ onChange, ...options }: PoolOptions): Pool {
   function create(definition: Definition, position: number): ManagedServer {
     // A renamed or restored server must not meet its own old process.
     const predecessors = [...leaving].filter(
-      ([old]) => old.definition.name === definition.name || launchKey(old.definition) === launchKey(definition),
+      ([old]) => old.definition.name === definition.name || launchHash(old.definition) === launchHash(definition),
     );
     const server = new ManagedServer(definition, serverOptions, Promise.all(predecessors.map(([, gone]) => gone)));
     server.start(launching ? HEAD_START_MS + position * STAGGER_MS : 0);

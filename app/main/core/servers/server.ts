@@ -7,7 +7,7 @@ import { dataPath } from '../host';
 import { ServerLog } from '../logs/server-log';
 import { Revision } from '../revision';
 import type { ProcessTree } from '../system/process-tree';
-import { fileNameOf, launchKey, ServerCache, type Offer } from './cache';
+import { fileNameOf, launchHash, ServerCache, type Offer } from './cache';
 import { explainFailedCall, refuseHopelessCall } from './calls';
 import { Undelivered } from './delivery';
 import type { Caller, Catalogue, Connection, PoolOptions, Server } from './index';
@@ -15,8 +15,8 @@ import { Instances } from './instances';
 import { Offers } from './offers';
 import type { Session } from './session';
 import { bestOf, describeDefinition, describeOffer, describeStatus } from './summary';
+import { callTimeoutOf } from './time-limits';
 
-const CALL_TIMEOUT_MS = 60_000;
 const LIST_WAIT_MS = 5000;
 const SURVEY_DELAY_MS = 2000;
 
@@ -73,8 +73,7 @@ export class ManagedServer implements Server {
   }
 
   get callTimeoutMs(): number {
-    const { toolCallTimeoutMs, timeout } = this.definition.entry;
-    return toolCallTimeoutMs ?? timeout ?? CALL_TIMEOUT_MS;
+    return callTimeoutOf(this.definition.entry);
   }
 
   get trees(): ProcessTree[] {
@@ -114,7 +113,7 @@ export class ManagedServer implements Server {
     if (isDeepStrictEqual(definition, previous)) return;
     const working = this.#instances.supervisors.every(({ status }) => !('problem' in status));
     const sameLaunch =
-      launchKey(definition) === launchKey(previous) && isDeepStrictEqual(definition.problem, previous.problem);
+      launchHash(definition) === launchHash(previous) && isDeepStrictEqual(definition.problem, previous.problem);
     this.definition = definition;
     this.#offers.redefine(definition, sameLaunch);
     if (!sameLaunch) this.#warnings = [];

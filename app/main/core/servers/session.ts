@@ -10,14 +10,13 @@ import type { ProcessTree } from '../system/process-tree';
 import { whenAborted } from '../system/waiting';
 import type { Offer } from './cache';
 import { connectRemote } from './connect-remote';
-import { connectStdio, mayDownload } from './connect-stdio';
+import { connectStdio } from './connect-stdio';
 import { followLists } from './follow-lists';
 import type { Connection, PoolOptions, Server } from './index';
 import { shieldTools } from './listing';
 import { loadSdk } from './sdk';
+import { CONNECT_TIMEOUT_MS, DOWNLOAD_TIMEOUT_MS, mayDownload } from './time-limits';
 
-const CONNECT_TIMEOUT_MS = 30_000;
-const DOWNLOAD_TIMEOUT_MS = 300_000;
 const HEALTH_INTERVAL_MS = 60_000;
 const OUTPUT_LINES = 40;
 
@@ -25,6 +24,8 @@ const OUTPUT_LINES = 40;
 const noValidation: ClientOptions['jsonSchemaValidator'] = {
   getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
 };
+
+type Facts = Pick<Failure, 'env' | 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'>;
 
 /** What a session needs of the server that it belongs to. */
 export interface SessionOwner {
@@ -41,10 +42,7 @@ export interface SessionOwner {
 /** One attempt to connect and, if it succeeds, the connection until it ends. */
 export class Session {
   readonly log: ServerLog;
-  readonly facts: Pick<Failure, 'env' | 'launch' | 'timedOutAfterMs' | 'downloading' | 'exit' | 'output' | 'response'> =
-    {
-      output: [],
-    };
+  readonly facts: Facts = { output: [] };
   timeoutMs: number;
   /** Set after the handshake. */
   connection?: Connection;
@@ -160,12 +158,7 @@ export class Session {
     const { definition } = owner.server;
     const { host, environment, secrets } = owner.options;
     const env = (this.facts.env = await environment.current());
-    const launch = await resolveLaunch(definition, {
-      host,
-      env,
-      secrets,
-      workspace: this.#workspace,
-    });
+    const launch = await resolveLaunch(definition, { host, env, secrets, workspace: this.#workspace });
     this.signal.throwIfAborted();
     this.facts.launch = launch;
     this.log.masker.add(launch.secrets);
@@ -173,13 +166,8 @@ export class Session {
     owner.onWarnings(this.#launchWarnings);
 
     const lastOffer = owner.lastOffer();
-    if (
-      launch.transport === 'stdio' &&
-      !lastOffer &&
-      !isRetry &&
-      definition.entry.timeout === undefined &&
-      mayDownload(launch)
-    ) {
+    const isFirstStart = !lastOffer && !isRetry;
+    if (isFirstStart && definition.entry.timeout === undefined && launch.transport === 'stdio' && mayDownload(launch)) {
       this.facts.downloading = true;
       this.timeoutMs = DOWNLOAD_TIMEOUT_MS;
       owner.onChange();

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { fail } from '../../contract/problems';
 import { LineSplitter } from '../logs/line-splitter';
@@ -69,7 +69,7 @@ export class StdioTransport implements Transport {
       new Promise((resolve) => stream.on('error', resolve).on('close', resolve));
     const [inputClosed, ...outputClosed] = [closed(stdin), closed(stdout), closed(stderr)];
     const hungUp = Promise.race([inputClosed, outputClosed[0]]).then(() =>
-      sleep(EXIT_WAIT_MS, undefined, { ref: false }),
+      delay(EXIT_WAIT_MS, undefined, { ref: false }),
     );
     this.gone = Promise.race([tree.exited, hungUp]).finally(() => within(OUTPUT_WAIT_MS, Promise.all(outputClosed)));
   }

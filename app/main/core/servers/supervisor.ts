@@ -166,9 +166,10 @@ export class Supervisor {
       crashes,
       mask,
     };
-    return diagnose(failure, options.host).catch(() => {
-      return { problem: toProblem(new Error(mask(toProblem(error).message))), state: 'retrying' };
-    });
+    return diagnose(failure, options.host).catch(() => ({
+      problem: toProblem(new Error(mask(toProblem(error).message))),
+      state: 'retrying',
+    }));
   }
 
   #wait(ms: number, soonestMs: number): Promise<void> {

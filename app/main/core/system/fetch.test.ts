@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { createServer as createSecureServer } from 'node:https';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchHome } from '../../../../test/support/doforu';
+import { listenForTest } from '../../../../test/support/listen';
 import type { Env } from '../host';
 import { SettingsStore } from '../settings';
 import { createFetch, proxyFor } from './fetch';
@@ -42,9 +41,7 @@ test.each([
 
 test('a request goes to the proxy with its credentials, and one for loopback goes straight', async () => {
   const server = createServer(({ url, headers }, response) => response.end(`${url} ${headers['proxy-authorization']}`));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const address = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const address = `127.0.0.1:${await listenForTest(server)}`;
   const fetch = createFetch(context(`http://ada:secret@${address}`, {}));
 
   expect(await (await fetch('http://server.invalid/mcp')).text()).toBe(
@@ -61,9 +58,7 @@ test.skipIf(process.platform !== 'linux')("the login shell's NODE_EXTRA_CA_CERTS
   const server = createSecureServer({ key: home.read('key'), cert: home.read('cert') }, (_, response) =>
     response.end('trusted'),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `https://127.0.0.1:${await listenForTest(server)}`;
 
   await expect(createFetch(context('', {}))(url)).rejects.toMatchObject({
     cause: { code: 'DEPTH_ZERO_SELF_SIGNED_CERT' },

@@ -1,5 +1,6 @@
 import { posix, win32 } from 'node:path';
 import { dataPath, type Env, type Program } from '../host';
+import { windowsProgram } from './command';
 
 /** How this copy of Doforu came to the machine: as an app, or as an npm package or a checkout. */
 export interface Installation {
@@ -34,7 +35,7 @@ export function selfProgram(installation: Installation, home: string, env: Env, 
   if (installation.platform !== 'win32') return { command: launcherPath(home), args: [] };
   // Clients spawn without a shell, which a .cmd file needs. `call` stops cmd from stripping the path's quotes.
   return {
-    command: win32.join(env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe'),
+    command: windowsProgram(env, 'cmd.exe'),
     args: ['/d', '/c', 'call', windowsLauncherPath(installation.packageDir)],
   };
 }

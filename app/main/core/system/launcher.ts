@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { writePrivateFile } from '../private-file';
-
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+import { shellQuote } from './shell-quote';
 
 // An AppImage is mounted somewhere new on each run, so only the running process knows where the script is. Its entry
 // point puts `--no-sandbox`, which Node refuses, in front of the arguments unless one of them is that already.
@@ -14,7 +13,7 @@ export function launcherScript(app: { appImage: string } | { executable: string;
   return [
     '#!/bin/sh',
     '# Doforu MCP rewrites this file when the app moves.',
-    `ELECTRON_RUN_AS_NODE=1 exec ${words.map(quote).join(' ')} "$@"`,
+    `ELECTRON_RUN_AS_NODE=1 exec ${words.map(shellQuote).join(' ')} "$@"`,
     '',
   ].join('\n');
 }

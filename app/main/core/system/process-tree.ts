@@ -1,5 +1,5 @@
 import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { within } from './waiting';
 import { toSpawnable, windowsProgram } from './command';
 import { readProcessTable, withDescendants, type ProcessRow } from './process-table';
@@ -110,7 +110,7 @@ export class ProcessTree {
     const endedByItself = await within(INPUT_GRACE_MS, this.exited);
     const deadline = Date.now() + (endedByItself ? LEFTOVER_GRACE_MS : SIGNAL_GRACE_MS);
     this.#signal('SIGTERM');
-    while (this.#signal(0) && Date.now() < deadline) await sleep(10);
+    while (this.#signal(0) && Date.now() < deadline) await delay(10);
     this.#signal('SIGKILL');
     await within(SIGNAL_GRACE_MS, this.exited);
   }

@@ -1,4 +1,4 @@
-import { shellQuote } from '../shell-quote';
+import { shellQuote } from '../../system/shell-quote';
 import type { Hooks } from '../workflow/schema';
 import type { Agent, RunContext } from './agent';
 

@@ -1,3 +1,4 @@
+import { programName } from '../../system/paths';
 import type { Agent, RunContext } from './agent';
 import { claude } from './claude';
 import { codex } from './codex';
@@ -13,7 +14,7 @@ export const isProvider = (name: string): name is Provider => Object.hasOwn(agen
 
 /** The agent that a command starts, by any path and with any Windows extension. */
 export function providerOf(command: string): Provider | undefined {
-  const name = /([^\\/]*?)(?:\.(?:exe|cmd|bat))?$/i.exec(command)?.[1] ?? '';
+  const name = programName(command);
   return isProvider(name) ? name : undefined;
 }
 

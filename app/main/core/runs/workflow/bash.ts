@@ -1,6 +1,6 @@
 import { fail } from '../../../contract/problems';
+import { shellQuote } from '../../system/shell-quote';
 import type { RunContext } from '../agents/agent';
-import { shellQuote } from '../shell-quote';
 import { REFERENCE, type Lookup } from './references';
 
 interface Slot {

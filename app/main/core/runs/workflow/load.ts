@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fail, message, toProblem } from '../../../contract/problems';
 import { readText } from '../../files/text';
 import type { Host } from '../../host';
+import { isFile } from '../../system/paths';
 import { readServerFile } from '../server-file';
 import { nodesInScript } from './bash';
 import { MAX_WORKFLOW_BYTES, readPrompt, unenforceableLimit } from './node-inputs';
@@ -22,8 +22,10 @@ export interface Workflow {
 
 function findWorkflow(name: string, cwd: string): string {
   const named = join('.archon', 'workflows', name);
-  const isFile = (path: string): boolean => statSync(resolve(cwd, path), { throwIfNoEntry: false })?.isFile() ?? false;
-  return [name, `${named}.yaml`, `${named}.yml`, named].find(isFile) ?? fail('workflow-not-found', { name });
+  return (
+    [name, `${named}.yaml`, `${named}.yml`, named].find((path) => isFile(cwd, path)) ??
+    fail('workflow-not-found', { name })
+  );
 }
 
 /** Finds unknown dependencies and cycles, and gives each node's dependencies at any remove. */

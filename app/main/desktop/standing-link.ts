@@ -3,7 +3,7 @@ import { message, toProblem } from '../contract/problems';
 import type { Doforu } from '../http/owner';
 
 /** The way to the servers, for as long as the app runs: when their owner ends, the next call attaches or owns anew. */
-export class OwnerLink {
+export class StandingLink {
   readonly #attachOrOwn: () => Promise<Doforu>;
   #attempt: Promise<Doforu> | undefined;
   #closed = false;

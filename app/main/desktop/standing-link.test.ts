@@ -4,12 +4,12 @@ import { createHome } from '../../../test/support/home';
 import { callThrough } from '../contract/call';
 import { attachOrOwn } from '../http/owner';
 import { followSnapshots, type Outlook } from './follow-snapshots';
-import { OwnerLink } from './owner-link';
+import { StandingLink } from './standing-link';
 
 test('the app takes the servers over when the serve that it attached to is killed', async () => {
   const home = createHome();
   const serve = await spawnServe(home);
-  const link = new OwnerLink(() => attachOrOwn(home.host, { port: 0, rendererDir: home.dir }));
+  const link = new StandingLink(() => attachOrOwn(home.host, { port: 0, rendererDir: home.dir }));
   const following = new AbortController();
   onTestFinished(async () => {
     following.abort();
