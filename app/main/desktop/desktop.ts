@@ -73,7 +73,6 @@ export function createDesktop({ host, window, shellEnv, endServers, onChange }: 
       return filePaths[0] ?? null;
     },
     openUrl: ({ url }) => shell.openExternal(url),
-    showFile: ({ path }) => shell.showItemInFolder(path),
     setStartAtLogin({ enabled }) {
       login.setEnabled(enabled);
       changed();

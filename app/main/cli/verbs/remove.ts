@@ -7,7 +7,7 @@ export function register(program: Command): void {
   verb(program, 'remove <server>', 'delete a server from mcp.json').action(
     async (name: string, options: VerbOptions) => {
       await withDoforu(options, (call) => call('removeServer', { name }));
-      say(`Removed ${name}. The Config page keeps the file as it was.`);
+      say(`Removed ${name}. The Config page has a backup that still holds it.`);
     },
   );
 }

@@ -23,7 +23,6 @@ export const desktopCommands = {
   desktopState: returns<DesktopState>().given(z.object({ after: z.number().optional() })),
   pickFolder: returns<string | null>().given(nothing),
   openUrl: returns().given(z.object({ url: z.url({ protocol: /^https?$/ }) })),
-  showFile: returns().given(z.object({ path: z.string() })),
   setStartAtLogin: returns().given(z.object({ enabled: z.boolean() })),
   installCommand: returns().given(nothing),
   checkForUpdate: returns().given(nothing),
