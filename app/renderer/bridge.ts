@@ -9,7 +9,7 @@ declare global {
   }
 }
 
-export class CallError extends Error {
+class CallError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.message);
   }

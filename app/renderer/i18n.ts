@@ -2,6 +2,7 @@ import i18next, { type ResourceKey } from 'i18next';
 import { initReactI18next } from 'react-i18next';
 import type { Message } from '../main/contract/problems';
 import type { Preferences } from '../main/contract/settings';
+import { fillTemplate } from '../main/contract/template';
 
 type Language = Exclude<Preferences['language'], 'system'>;
 
@@ -34,5 +35,6 @@ export async function setLanguage(choice: Preferences['language'], systemLocale:
 
 /** A sentence of the core in the window's language. */
 export function say({ code, message, params }: Message): string {
-  return coreMessages[code]?.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(params[name] ?? '')) ?? message;
+  const template = coreMessages[code];
+  return template === undefined ? message : fillTemplate(template, params);
 }

@@ -76,7 +76,7 @@ test('keys go to the keychain from import, a fix, the form and Settings', async 
     await press(serverRow(page, 'unset'), 'Set value');
     await page.getByLabel('MY_TOKEN').fill('planted-by-fix');
     await press(page, 'Save and start');
-    await expect(page.getByText('2 connected')).toBeVisible();
+    await expect(serverRow(page, 'unset')).toContainText('Connected');
 
     const pane = await openServer(page, 'keyed', 'Settings');
     await expect(pane.getByLabel('Value of API_KEY')).toHaveValue(/^\$\{secret:/);
@@ -93,6 +93,10 @@ test('keys go to the keychain from import, a fix, the form and Settings', async 
     await press(secrets, 'Delete unset.MY_TOKEN');
     await press(page, 'Delete');
     await expect(secrets.getByRole('button', { name: 'Replace' })).toHaveCount(2);
+    await press(page, 'Reload');
+    await goTo(page, 'Servers');
+    await expect(serverRow(page, 'unset')).toContainText('Needs input');
+    await goTo(page, 'Settings');
     await press(secrets, 'Add a secret');
     await page.getByLabel('Name').fill('unset.MY_TOKEN');
     await page.getByLabel('Value', { exact: true }).fill('planted-by-settings');
@@ -100,7 +104,7 @@ test('keys go to the keychain from import, a fix, the form and Settings', async 
     await expect(secrets.getByRole('button', { name: 'Replace' })).toHaveCount(3);
     expect(await seriousViolations(page)).toEqual([]);
     await goTo(page, 'Servers');
-    await expect(page.getByText('2 connected')).toBeVisible();
+    await expect(serverRow(page, 'unset')).toContainText('Connected');
   } finally {
     stopKeyring();
   }

@@ -13,6 +13,11 @@ interface FieldProps {
   children: ReactNode;
 }
 
+/** The small print under a control. */
+export function Hint({ error, ...rest }: ComponentProps<'p'> & { error?: boolean }): ReactNode {
+  return <p className={error ? styles.error : styles.hint} role={error ? 'alert' : undefined} {...rest} />;
+}
+
 export function Field({ label, hint, error, children }: FieldProps): ReactNode {
   const id = useId();
   const note = error || hint;
@@ -25,9 +30,9 @@ export function Field({ label, hint, error, children }: FieldProps): ReactNode {
         {children}
       </ControlProps>
       {note && (
-        <p id={`${id}-note`} className={error ? styles.error : styles.hint} role={error ? 'alert' : undefined}>
+        <Hint id={`${id}-note`} error={Boolean(error)}>
           {note}
-        </p>
+        </Hint>
       )}
     </div>
   );

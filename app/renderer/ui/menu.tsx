@@ -5,7 +5,7 @@ import { IconButton } from './button';
 import { classes } from './classes';
 import styles from './menu.module.css';
 
-export interface MenuItem {
+interface MenuItem {
   label: string;
   icon?: LucideIcon;
   danger?: boolean;

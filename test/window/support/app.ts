@@ -4,6 +4,10 @@ import { processesIn } from '../../support/processes';
 
 export { expect };
 
+// Under Playwright's own switches the GPU process tries software GL and can die of it. A window that opens while it
+// restarts never draws a frame, and every click then waits in vain.
+const switches = ['--port', '0', '--disable-software-rasterizer'];
+
 type Launch = (options?: { args?: string[]; cwd?: string }) => Promise<{ app: ElectronApplication; page: Page }>;
 
 /** `home` is an empty home folder, and `launch` starts the real app in it. An error in the page fails the test. */
@@ -22,7 +26,7 @@ export const test = base.extend<{ home: Home; launch: Launch }>({
     await provide(async ({ args = [], cwd = home.dir } = {}) => {
       const display = Object.entries(process.env).filter(([name]) => /^(DISPLAY|XAUTHORITY)$/.test(name));
       const env = { ...home.env, ...(Object.fromEntries(display) as Record<string, string>) };
-      const app = await _electron.launch({ args: [projectDir, '--port', '0', ...args], cwd, env });
+      const app = await _electron.launch({ args: [projectDir, ...switches, ...args], cwd, env });
       apps.push(app);
       const page = await app.firstWindow();
       page.on('pageerror', (error) => errors.push(String(error.stack)));

@@ -29,7 +29,7 @@ function ConfigFile({ path }: { path: string }): ReactNode {
   const readOnly = useSnapshot(({ config }) => config.readOnly);
   const { data: file, problem, loading, reload } = useCommand('readConfigText', {}, useNow(1000));
   const draft = useDrafts((drafts) => drafts[path]);
-  const setDraft = (next?: Draft): void => void useDrafts.setState({ [path]: next });
+  const setDraft = (next?: Draft): void => useDrafts.setState({ [path]: next });
   const [problems, setProblems] = useState<TextProblem[]>([]);
   const [showHistory, setShowHistory] = useState(false);
   const [clashing, setClashing] = useState<string>();

@@ -1,6 +1,6 @@
 import type { LogEntry, LogLevel } from '../../../main/contract/commands/servers';
 
-export const keptLines = 10_000;
+const keptLines = 10_000;
 export const levels: LogLevel[] = ['debug', 'info', 'warn', 'error'];
 
 export interface Line extends LogEntry {

@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom';
 import { useTranslation } from 'react-i18next';
 import { isSecretName, maskArgs } from '../../../../main/contract/sensitive';
 import { Button, IconButton } from '../../../ui/button';
-import { Input } from '../../../ui/field';
+import { Hint, Input } from '../../../ui/field';
 import { SecretInput } from '../../../ui/secret-input';
 import { repeatedName, type Pair } from './draft';
 import styles from './form.module.css';
@@ -37,7 +37,7 @@ function Rows<Row>({ label, hint, error, rows, blank, onChange, children }: Rows
   return (
     <fieldset className={styles.rows}>
       <legend>{label}</legend>
-      {hint && <p className={styles.hint}>{hint}</p>}
+      {hint && <Hint>{hint}</Hint>}
       <ul ref={list}>
         {rows.map((row, index) => (
           <li key={index}>
@@ -46,11 +46,7 @@ function Rows<Row>({ label, hint, error, rows, blank, onChange, children }: Rows
           </li>
         ))}
       </ul>
-      {error && (
-        <p className={styles.error} role="alert">
-          {error}
-        </p>
-      )}
+      {error && <Hint error>{error}</Hint>}
       <Button
         ref={addButton}
         size="sm"

@@ -2,7 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Entry } from '../../../../main/contract/entry';
-import { Checkbox, Field, Input, Select } from '../../../ui/field';
+import { Checkbox, Field, Hint, Input, Select } from '../../../ui/field';
 import { SecretInput } from '../../../ui/secret-input';
 import styles from './form.module.css';
 import { ListEditor } from './list-editors';
@@ -70,7 +70,7 @@ export function OptionalFields({ fields, remote, set }: OptionalFieldsProps): Re
     <div>
       {remote ? (
         <Fold key="oauth" title={t('form.oauth')} values={[oauth]}>
-          <p className={styles.hint}>{t('form.oauthHint')}</p>
+          <Hint>{t('form.oauthHint')}</Hint>
           <div className={styles.columns}>
             <Field label={t('form.clientId')}>
               <Input

@@ -8,7 +8,7 @@ import { useAction, useCommand } from '../../../hooks';
 import { say } from '../../../i18n';
 import { openServer } from '../../../navigation';
 import { Button } from '../../../ui/button';
-import { Checkbox } from '../../../ui/field';
+import { Checkbox, Hint } from '../../../ui/field';
 import { Notice, ProblemNotice } from '../../../ui/notice';
 import { toastChange } from '../../../ui/toast';
 import { repeatedName, toDraft, toEntry, type Draft } from './draft';
@@ -106,9 +106,9 @@ export function useEntryForm(options: EntryFormOptions): EntryForm {
         {save.problem && <ProblemNotice problem={save.problem} />}
         {plainKeys?.places.length ? (
           plainKeys.unavailable ? (
-            <p className={styles.hint} title={say(plainKeys.unavailable)}>
+            <Hint title={say(plainKeys.unavailable)}>
               {t('form.noKeychain', { places: plainKeys.places.join(', ') })}
-            </p>
+            </Hint>
           ) : (
             <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>
               {t('form.moveKeys', { places: plainKeys.places.join(', ') })}
