@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import sirv from 'sirv';
 import type { Dispatch } from '../contract/dispatch';
 import { fail, toProblem, type Reply } from '../contract/problems';
-import { MAX_MESSAGE_BYTES } from '../core/servers/delivery';
+import { MAX_MESSAGE_BYTES } from '../core/protocol';
 import { readBody } from './body';
 import { refuse, sendReply } from './reply';
 import { bearerOf, newToken, sameToken } from './tokens';

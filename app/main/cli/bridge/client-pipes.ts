@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { message as say } from '../../contract/problems';
+import { MESSAGE_LIMIT } from '../../core/protocol';
 
 const NEWLINE = Buffer.from('\n');
 
@@ -12,7 +13,7 @@ const TRAILING_ID = /"id"\s*:\s*(\d+|"[^"\\]*")(?:\s*,\s*"(?:jsonrpc|method)"\s*
 
 export function refuseLongLine(head: Buffer[], tail: string): void {
   const [, id = 'null'] = LEADING_ID.exec(Buffer.concat(head, 256).toString()) ?? TRAILING_ID.exec(tail) ?? [];
-  const error = { code: -32600, message: say('request-too-large', { limit: '64 MB' }).message };
+  const error = { code: -32600, message: say('request-too-large', MESSAGE_LIMIT).message };
   write(Buffer.from(`{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify(error)}}`));
 }
 

@@ -2,7 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { message as say, ProblemError } from '../../contract/problems';
 import { ByteLineSplitter } from '../../core/logs/line-splitter';
-import { MAX_MESSAGE_BYTES } from '../../core/servers/delivery';
+import { LIST_KINDS, MAX_MESSAGE_BYTES } from '../../core/protocol';
 import { NotOwnerError, type OwnerLink } from '../../http/link';
 import { refuseLongLine, send, write } from './client-pipes';
 import {
@@ -26,8 +26,6 @@ interface Channel {
   link: OwnerLink;
   session?: string;
 }
-
-const LISTS = ['tools', 'prompts', 'resources'];
 
 /** These change nothing, and Doforu answers them within seconds whatever the servers do. */
 const isQuery = ({ method = '' }: RpcMessage): boolean => /^initialize$|^ping$|^server\/discover$|\/list$/.test(method);
@@ -111,9 +109,9 @@ export class Bridge {
 
   /** Ends the session, which cancels what is still running. */
   async close(): Promise<void> {
-    const ending = this.#channel?.then((channel) => {
-      return channel.session ? this.#exchange(channel, { method: 'DELETE', onMessage: ignore }) : undefined;
-    });
+    const ending = this.#channel?.then((channel) =>
+      channel.session ? this.#exchange(channel, { method: 'DELETE', onMessage: ignore }) : undefined,
+    );
     await Promise.race([ending?.catch(ignore), delay(LAST_ANSWERS_MS)]);
   }
 
@@ -162,7 +160,7 @@ export class Bridge {
       const isAcknowledgement = method === 'notifications/subscriptions/acknowledged';
       if (!isAcknowledgement || !acknowledged) write(json);
       else {
-        const changed = LISTS.filter((list) => params?.notifications?.[`${list}ListChanged`]);
+        const changed = LIST_KINDS.filter((list) => params?.notifications?.[`${list}ListChanged`]);
         for (const list of changed)
           send({ method: `notifications/${list}/list_changed`, params: { _meta: params?._meta } });
       }
@@ -198,7 +196,7 @@ export class Bridge {
       }
       if (this.#sessionSetup.has('notifications/initialized')) {
         void this.#listen(opening, channel);
-        for (const list of LISTS) send({ method: `notifications/${list}/list_changed` });
+        for (const list of LIST_KINDS) send({ method: `notifications/${list}/list_changed` });
       }
       return channel;
     });

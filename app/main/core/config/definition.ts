@@ -35,7 +35,7 @@ export type Provenance = Pick<Definition, 'origin' | 'readOnly' | 'baseDir' | 'f
 const LEGAL_NAME = /^[\w-]+$/;
 
 const wantedName = ({ name, entry }: Pick<Definition, 'name' | 'entry'>): string => entry.serverName || name;
-const withDigest = (stem: string, name: string): string => `${stem}_${digest(name).slice(0, 6)}`;
+const withDigest = (stem: string, name: string): string => `${stem}_${digest(name).slice(0, 6)}`.replace(/_+/g, '_');
 
 function legalName(name: string): string {
   if (LEGAL_NAME.test(name)) return name;
@@ -77,11 +77,14 @@ export function withUniqueNames(definitions: Definition[]): Definition[] {
     ].indexOf(true);
   const ranked = definitions.toSorted((a, b) => claim(a) - claim(b) || (a.name < b.name ? -1 : 1));
   const wanted = new Set(definitions.map(({ serverName }) => serverName));
+  // Beside a server `a`, the tool `mcp__a__b__c` of a server `a__b` would read as one of `a`'s.
+  const extendsAnother = (name: string): boolean =>
+    [...`${name}_`.matchAll(/(?=__)/g)].some(({ index }) => wanted.has(name.slice(0, index)));
   const names = new Map<Definition, string>();
   const taken = new Set<string>();
   for (const definition of ranked) {
     let name = definition.serverName;
-    while (taken.has(name) || (name !== definition.serverName && wanted.has(name)))
+    while (taken.has(name) || extendsAnother(name) || (name !== definition.serverName && wanted.has(name)))
       name = withDigest(name, definition.name);
     taken.add(name);
     names.set(definition, name);

@@ -215,6 +215,14 @@ describe('entries', () => {
     expect(new Set(Object.values(names).filter((name) => /^[\w-]+$/.test(name))).size).toBe(keys.length);
   });
 
+  test('get names whose tools cannot be taken for another’s', async () => {
+    const keys = ['a', 'a__b', 'a_', 'a__', 'a.', 'lone__name'];
+    const { config } = await openText(Object.fromEntries(keys.map((key) => [key, { command: 'x' }])));
+    const prefixes = config.definitions.map(({ serverName }) => `${serverName}__`);
+    for (const prefix of prefixes) expect(prefixes.filter((other) => other.startsWith(prefix))).toEqual([prefix]);
+    expect(prefixes).toEqual(expect.arrayContaining(['a__', 'lone__name__']));
+  });
+
   test('of a global file get a process for each folder when they speak of one', async () => {
     const { config } = await openText({
       variable: { command: 'x', args: ['${workspaceFolder}'] },

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { message } from '../../contract/problems';
 import { isObject } from '../files/jsonc';
+import { LIST_KINDS } from '../protocol';
 import { whenAborted, within } from '../system/waiting';
 import { META } from './envelope';
 import { introduce } from './introduction';
@@ -9,7 +10,7 @@ import type { Parts } from './parts';
 import type { Reply } from './reply';
 import { INVALID_PARAMS, refuse, type Id, type Params, type Result } from './rpc';
 import type { View } from './view';
-import { KnownLists, LIST_KINDS } from './views';
+import { KnownLists } from './views';
 
 /** A server that is slow to take a subscription must not hold up the stream for the others. */
 const SUBSCRIBE_WAIT_MS = 2000;

@@ -3,7 +3,7 @@ import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message, toProblem, type Problem } from '../../contract/problems';
-import { MAX_MESSAGE_BYTES } from '../servers/delivery';
+import { MAX_MESSAGE_BYTES, MESSAGE_LIMIT } from '../protocol';
 import { META } from './envelope';
 import { keepArgumentsExact } from './exact-arguments';
 import { LegacyEndpoint } from './legacy';
@@ -15,7 +15,7 @@ import { parseRoute, percentDecoded, type Route } from './route';
 import { INTERNAL_ERROR, isRpcMessage, PARSE_ERROR, type RpcMessage } from './rpc';
 import type { Session } from './session';
 
-const tooLarge = (): Refusal => new Refusal(413, message('request-too-large', { limit: '64 MB' }));
+const tooLarge = (): Refusal => new Refusal(413, message('request-too-large', MESSAGE_LIMIT));
 
 /** What comes past the limit is read and dropped, since a client that is still sending would miss the refusal. */
 function readBytes(request: IncomingMessage): Promise<Buffer> {

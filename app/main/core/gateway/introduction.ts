@@ -1,5 +1,5 @@
 import type { Implementation, ServerCapabilities } from '@modelcontextprotocol/client';
-import { version } from '../../../../package.json';
+import { IDENTITY } from '../protocol';
 import type { View } from './view';
 
 export interface Introduction {
@@ -7,8 +7,6 @@ export interface Introduction {
   capabilities: ServerCapabilities;
   instructions?: string;
 }
-
-const doforu = { name: 'doforu', title: 'Doforu MCP', version };
 
 /** Servers come and go while a client stays, so everything is offered and every list may change. */
 const everything = {
@@ -22,7 +20,7 @@ const everything = {
 /** One server's route speaks as that server. */
 export function identify({ route, offers }: View): Implementation {
   const info = route.server === undefined ? undefined : offers[0]?.server.summary().info;
-  return info ? { name: info.name, version: info.version } : doforu;
+  return info ? { name: info.name, version: info.version } : IDENTITY;
 }
 
 /** What a route says of itself. */
@@ -32,9 +30,9 @@ export function introduce(view: View): Introduction {
     const sections = offers.flatMap(({ server, catalogue }) =>
       catalogue.instructions ? [`# ${server.definition.serverName}\n\n${catalogue.instructions}`] : [],
     );
-    return { serverInfo: doforu, capabilities: everything, instructions: sections.join('\n\n') || undefined };
+    return { serverInfo: IDENTITY, capabilities: everything, instructions: sections.join('\n\n') || undefined };
   }
-  if (!offers[0]) return { serverInfo: doforu, capabilities: everything };
+  if (!offers[0]) return { serverInfo: IDENTITY, capabilities: everything };
   const { catalogue } = offers[0];
   const { prompts, resources, completions, logging } = catalogue.capabilities;
   return {

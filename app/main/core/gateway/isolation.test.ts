@@ -1,12 +1,11 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { openGateway, parsed, talkativeServer, type Era } from '../../../../test/support/gateway';
 import { fixturePath } from '../../../../test/support/home';
+import { listenForTest } from '../../../../test/support/listen';
 
 type Gateway = Awaited<ReturnType<typeof openGateway>>;
 
@@ -150,10 +149,7 @@ test('over HTTP, questions that several calls ask at once each reach their own c
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => 'one' });
   await remote.connect(transport);
   const listener = createServer((request, response) => void transport.handleRequest(request, response));
-  await once(listener.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => listener.close().closeAllConnections());
-
-  const gateway = await openGateway({ a: { url: `http://127.0.0.1:${(listener.address() as AddressInfo).port}/mcp` } });
+  const gateway = await openGateway({ a: { url: `http://127.0.0.1:${await listenForTest(listener)}/mcp` } });
   await Promise.all(
     ['one', 'two', 'three'].map(async (name) => {
       const { use, asked } = await answeringClient(gateway, name);

@@ -1,5 +1,6 @@
 import { message, ProblemError } from '../../contract/problems';
 import { isObject } from '../files/jsonc';
+import type { ListKind } from '../protocol';
 import type { Server } from '../servers';
 import type { Activity } from './activity';
 import type { Caller } from './caller';
@@ -12,7 +13,7 @@ import type { Route } from './route';
 import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, refuse, RESOURCE_NOT_FOUND } from './rpc';
 import { RpcError, type Params, type Result } from './rpc';
 import type { Subscriptions } from './subscriptions';
-import type { ListKind, Named, View } from './view';
+import type { Named, View } from './view';
 import type { KnownLists, Views } from './views';
 
 const MAX_LINKS = 1000;
@@ -130,21 +131,16 @@ export class Methods {
       const server = tool?.server ?? view.ownerOf(publicName);
       if (!(error instanceof ProblemError) || !server) throw error;
       const result = toolError(server, error.problem);
-      if (!tool) {
-        // It never got as far as being forwarded, but the user looks for it among the calls.
-        const name = publicName
-          .slice(namePrefix(server.definition.serverName, caller.route.names).length)
-          .slice(0, 128);
-        this.activity.end(
-          this.activity.begin(caller.client.name, server, name),
-          'error',
-          server,
-          params.arguments,
-          result,
-        );
-      }
+      if (!tool) this.#recordUnsent(server, params, caller, result);
       return result;
     }
+  }
+
+  /** A call that never got as far as being forwarded, which the user still looks for among the calls. */
+  #recordUnsent(server: Server, params: Params, { client, route }: RoutedCaller, result: Result): void {
+    const prefix = namePrefix(server.definition.serverName, route.names);
+    const call = this.activity.begin(client.name, server, text(params, 'name').slice(prefix.length).slice(0, 128));
+    this.activity.end(call, 'error', server, params.arguments, result);
   }
 
   async #complete(params: Params, caller: RoutedCaller): Promise<Result> {

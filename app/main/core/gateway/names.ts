@@ -7,7 +7,7 @@ const MAX_LENGTH = { long: 64, short: 46 };
 const HASH_LENGTH = 12;
 const ILLEGAL = /[^\w-]/g;
 
-/** Server names hold no `__` and do not end in `_`, so no server's prefix begins another's. */
+/** `withUniqueNames` sees to it that no server's prefix begins another's. */
 export function namePrefix(serverName: string, style: NameStyle): string {
   if (style === 'unchanged') return '';
   return style === 'long' ? `mcp__${serverName}__` : `${serverName}__`;

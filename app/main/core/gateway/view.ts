@@ -1,4 +1,5 @@
 import type { Prompt, Tool } from '@modelcontextprotocol/client';
+import type { ListKind } from '../protocol';
 import type { Catalogue, Server } from '../servers';
 import { namePrefix, publicNames, type NameStyle } from './names';
 import { ResourceTable } from './resources';
@@ -12,7 +13,6 @@ export interface Named<Item> {
   listed: Item;
 }
 
-export type ListKind = 'tools' | 'prompts' | 'resources';
 export type ToolFilter = (qualifiedName: string) => boolean;
 
 type Renamed<Item> = Omit<Named<Item>, 'server'>;

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Profile } from '../../contract/settings';
+import { LIST_KINDS, type ListKind } from '../protocol';
 import type { Pool } from '../servers';
 import { selectedServers, type Route } from './route';
-import { View, type ListKind, type ToolFilter } from './view';
+import { View, type ToolFilter } from './view';
 
 /** Servers come up in bursts, and every event makes each client list again. */
 const ANNOUNCE_DELAY_MS = 20;
 const MAX_VIEWS = 256;
-export const LIST_KINDS: ListKind[] = ['tools', 'prompts', 'resources'];
 
 /** The current views, shared by all clients with the same route and folder. */
 export class Views {

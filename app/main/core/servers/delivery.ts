@@ -1,9 +1,8 @@
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/client';
 import { message, ProblemError, type Problem } from '../../contract/problems';
+import { MESSAGE_LIMIT } from '../protocol';
 
-export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
-
-export const messageTooLarge = (): Problem => message('server-message-too-large', { limit: '64 MB' });
+export const messageTooLarge = (): Problem => message('server-message-too-large', MESSAGE_LIMIT);
 
 /** The request never reached the server, or was turned away unread, so it is safe to send again. */
 export class Undelivered extends Error {}

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Client } from '@modelcontextprotocol/client';
 import { message, toProblem } from '../../contract/problems';
+import { LIST_KINDS, type ListKind } from '../protocol';
 import { within } from '../system/waiting';
-import { readList, type ListKind, type Lists } from './listing';
+import { readList, type Lists } from './listing';
 import type { Session } from './session';
 
-const KINDS: ListKind[] = ['tools', 'prompts', 'resources'];
 /** How long the tools wait for the other lists, which may be slow and then follow as a change. */
 const OTHER_LISTS_WAIT_MS = 1000;
 /** Keeps a server that announces changes without pause from keeping us busy. */
@@ -63,13 +63,14 @@ export async function followLists(session: Session, client: Client, onLists: (li
     }
   }
 
-  for (const kind of KINDS) client.setNotificationHandler(`notifications/${kind}/list_changed`, () => refresh(kind));
-  const announced = KINDS.filter((kind) => capabilities[kind]?.listChanged);
+  for (const kind of LIST_KINDS)
+    client.setNotificationHandler(`notifications/${kind}/list_changed`, () => refresh(kind));
+  const announced = LIST_KINDS.filter((kind) => capabilities[kind]?.listChanged);
   if (client.getProtocolEra() === 'modern' && announced.length > 0)
     void keepListening(session, client, announced, () => announced.forEach((kind) => void refresh(kind)));
 
   // Some servers have tools and forget to say so.
-  const optional = KINDS.filter((kind) => (kind === 'tools' ? !capabilities.tools : capabilities[kind]));
+  const optional = LIST_KINDS.filter((kind) => (kind === 'tools' ? !capabilities.tools : capabilities[kind]));
   const tools = capabilities.tools && refresh('tools', true);
   const others = Promise.all(optional.map((kind) => refresh(kind)));
   await tools;

@@ -7,6 +7,7 @@ import type {
   Tool,
 } from '@modelcontextprotocol/client';
 import { fail, message, type Message } from '../../contract/problems';
+import type { ListKind } from '../protocol';
 import { anyResult, loadSdk } from './sdk';
 import { headerFault, schemaFault } from './schema-fault';
 
@@ -22,8 +23,6 @@ export interface Lists {
   resources: Resource[];
   resourceTemplates: ResourceTemplateType[];
 }
-
-export type ListKind = 'tools' | 'prompts' | 'resources';
 
 type Page = Record<string, unknown>;
 

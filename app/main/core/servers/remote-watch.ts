@@ -1,7 +1,8 @@
 import type { JSONRPCMessage, StreamableHTTPClientTransport, Transport } from '@modelcontextprotocol/client';
 import { message, ProblemError } from '../../contract/problems';
+import { MAX_MESSAGE_BYTES } from '../protocol';
 import { within } from '../system/waiting';
-import { failedReply, MAX_MESSAGE_BYTES, messageTooLarge, ReplyLost, Undelivered } from './delivery';
+import { failedReply, messageTooLarge, ReplyLost, Undelivered } from './delivery';
 import type { Sdk } from './sdk';
 import type { Session } from './session';
 

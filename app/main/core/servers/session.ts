@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Client, ClientOptions, Transport } from '@modelcontextprotocol/client';
-import { version } from '../../../../package.json';
 import { message, type Message, type Problem } from '../../contract/problems';
 import { resolveLaunch } from '../config/launch';
 import type { Failure } from '../diagnosis';
 import { maskMessage } from '../logs/masker';
 import type { ServerLog } from '../logs/server-log';
+import { IDENTITY } from '../protocol';
 import type { ProcessTree } from '../system/process-tree';
 import { whenAborted } from '../system/waiting';
 import type { Offer } from './cache';
@@ -98,10 +98,11 @@ export class Session {
     const { Client } = await loadSdk();
     this.signal.throwIfAborted();
     const { server, options } = this.#owner;
-    const client: Client = new Client(
-      { name: 'doforu', title: 'Doforu MCP', version },
-      { capabilities: options.peer.capabilities, versionNegotiation, jsonSchemaValidator: noValidation },
-    );
+    const client: Client = new Client(IDENTITY, {
+      capabilities: options.peer.capabilities,
+      versionNegotiation,
+      jsonSchemaValidator: noValidation,
+    });
     const refused = new AbortController();
     const connection = { server, workspace: this.#workspace, client, closed: refused.signal };
     this.signal.addEventListener('abort', () => refused.abort(this.signal.reason));

@@ -4,9 +4,10 @@ import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { fail } from '../../contract/problems';
 import { LineSplitter } from '../logs/line-splitter';
 import { MAX_READ_BYTES, type ServerLog } from '../logs/server-log';
+import { MAX_MESSAGE_BYTES } from '../protocol';
 import type { Exit, ProcessTree } from '../system/process-tree';
 import { within } from '../system/waiting';
-import { failedReply, MAX_MESSAGE_BYTES, messageTooLarge, Undelivered } from './delivery';
+import { failedReply, messageTooLarge, Undelivered } from './delivery';
 import { createFramer } from './framing';
 
 /** How long a closed pipe waits for the exit that explains it, and an exit for the last output. */
