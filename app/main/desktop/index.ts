@@ -8,11 +8,14 @@ import { confineRenderer, registerRendererScheme } from './renderer-sandbox';
 // Another app is named Doforu; its data folder and its id are not ours.
 const appId = 'doforu-mcp';
 
-/** Only what the window needs runs here. The rest loads once its page has arrived. */
+/** Only what the window needs runs here. The rest loads while the renderer process starts. */
 async function start(flags: Flags): Promise<void> {
   registerRendererScheme();
-  // Lists and forms need no GPU. Doing without spares memory, and the blank windows of faulty drivers.
-  app.disableHardwareAcceleration();
+  if (process.platform === 'linux') {
+    // Lists and forms need no OpenGL, and a GPU process that dies loading a faulty one can leave the window blank.
+    app.disableHardwareAcceleration();
+    app.commandLine.appendSwitch('disable-software-rasterizer');
+  }
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);
   // With no listener, Electron quits when the last window closes.
@@ -27,11 +30,9 @@ async function start(flags: Flags): Promise<void> {
   if (hidden) app.dock?.hide();
   else window.show();
 
-  // Blocking this thread while the page first arrives can leave it 0 by 0 pixels for good, so the core loads after.
-  const background = window
-    .pageArrived()
-    .then(() => import('./background'))
-    .then(({ startBackground }) => startBackground({ ...flags, hidden }, window));
+  const background = import('./background').then(({ startBackground }) =>
+    startBackground({ ...flags, hidden }, window),
+  );
   serveCalls(window, async (...call) => (await background).dispatch(...call));
   app.on('activate', () => window.show());
   // Chromium reorders the second instance's arguments, so it sends them parsed.

@@ -25,16 +25,6 @@ export class MainWindow {
     return this.#page.signal;
   }
 
-  /** Resolves when a new window's page has begun to run, or never will. */
-  pageArrived(): Promise<void> {
-    const contents = this.current?.webContents;
-    return new Promise((resolve) => {
-      const done = (): void => resolve();
-      if (contents) contents.once('did-navigate', done).once('did-stop-loading', done).once('destroyed', done);
-      else done();
-    });
-  }
-
   show(): void {
     if (this.#retired) return;
     void app.dock?.show();
