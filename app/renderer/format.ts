@@ -1,4 +1,4 @@
-import { t } from 'i18next';
+import i18next, { t } from 'i18next';
 import { useStore } from './store';
 
 const short = (value: number): string => (value < 10 ? value.toFixed(1).replace(/\.0$/, '') : value.toFixed(0));
@@ -23,6 +23,11 @@ export function formatAgo(time: number, now: number = Date.now()): string {
   if (minutes < 60) return t('ago.minutes', { n: minutes });
   if (minutes < 24 * 60) return t('ago.hours', { n: Math.floor(minutes / 60) });
   return t('ago.days', { n: Math.floor(minutes / (24 * 60)) });
+}
+
+/** Chinese takes the narrow form, whose commas need no spaces around Latin names. */
+export function formatList(items: string[]): string {
+  return new Intl.ListFormat(i18next.language, { style: i18next.language === 'en' ? 'long' : 'narrow' }).format(items);
 }
 
 /** The local time of day, as 24-hour HH:MM:SS. */

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { desktop } from '../bridge';
 import { useDrafts } from '../features/config/drafts';
 import { useUnsaved } from '../features/servers/form/unsaved';
-import { shortPath } from '../format';
+import { formatList, shortPath } from '../format';
 import { Button } from '../ui/button';
 
 const Dialog = lazy(async () => ({ default: (await import('../ui/dialog')).Dialog }));
@@ -21,7 +21,7 @@ function discardAndClose(): void {
 
 /** Asks before the window closes over unsaved edits. A browser asks in its own words; Electron would only refuse. */
 export function CloseGuard(): ReactNode {
-  const { t, i18n } = useTranslation();
+  const { t } = useTranslation();
   const [names, setNames] = useState<string[]>([]);
   useEffect(() => {
     function hold(event: BeforeUnloadEvent): void {
@@ -39,7 +39,7 @@ export function CloseGuard(): ReactNode {
       <Dialog
         size="sm"
         title={t('closing.title')}
-        description={t('closing.text', { names: new Intl.ListFormat(i18n.language).format(names) })}
+        description={t('closing.text', { names: formatList(names) })}
         onClose={() => setNames([])}
         footer={
           <>

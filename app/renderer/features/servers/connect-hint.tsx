@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { formatList } from '../../format';
 import { useCommand } from '../../hooks';
 import { goTo } from '../../navigation';
 import { Button, IconButton } from '../../ui/button';
@@ -9,7 +10,7 @@ import { Notice } from '../../ui/notice';
 const doneKey = 'connect-hint-done';
 
 function Hint({ onDone }: { onDone(): void }): ReactNode {
-  const { t, i18n } = useTranslation('servers');
+  const { t } = useTranslation('servers');
   const clients = useCommand('listClients', {}).data ?? [];
   const inUse = clients.some(({ connected, online }) => connected || online);
   const names = clients.filter(({ installed }) => installed).map(({ name }) => name);
@@ -31,7 +32,7 @@ function Hint({ onDone }: { onDone(): void }): ReactNode {
         </>
       }
     >
-      {t('connectHint.text', { names: new Intl.ListFormat(i18n.language).format(names) })}
+      {t('connectHint.text', { names: formatList(names) })}
     </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { RotateCw, ScrollText, TriangleAlert } from 'lucide-react';
+import { Pencil, RotateCw, ScrollText, TriangleAlert } from 'lucide-react';
 import { memo, useId, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ServerSummary } from '../../../main/contract/commands/servers';
@@ -80,7 +80,12 @@ export const ServerRow = memo(function ServerRow({
           {name}
         </button>
         {server.origin !== 'file' && <Badge>{t(`origin.${server.origin}`)}</Badge>}
-        {unsaved && <Badge tone="warning">{t('common:unsaved')}</Badge>}
+        {unsaved && (
+          <Badge tone="warning">
+            <Pencil size={11} />
+            <span className="sr-only">{t('common:unsaved')}</span>
+          </Badge>
+        )}
       </span>
       <span id={statusId} className={styles.status}>
         <span className={classes(styles.word, failing && styles.failing)}>
