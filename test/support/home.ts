@@ -16,7 +16,11 @@ export function createHome() {
   if (process.platform === 'win32') {
     for (const name of ['SystemRoot', 'ComSpec', 'PATHEXT', 'TEMP']) env[name] = process.env[name]!;
     Object.assign(env, { APPDATA: join(dir, 'AppData/Roaming'), LOCALAPPDATA: join(dir, 'AppData/Local') });
+    // Windows gives Electron no data folder unless these exist.
+    for (const folder of [env.APPDATA!, env.LOCALAPPDATA!]) mkdirSync(folder, { recursive: true });
   }
+  // macOS finds Electron's data folder by this, and not by HOME.
+  if (process.platform === 'darwin') env.CFFIXED_USER_HOME = dir;
   const runtime = { command: process.execPath, args: [] };
   const host: Host = {
     home: dir,
