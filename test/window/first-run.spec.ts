@@ -1,5 +1,5 @@
 import { fixtureServer } from '../support/fixture-server';
-import { entries, expect, openServer, press, serverRow, test } from './support/app';
+import { entries, expect, goTo, openServer, press, serverRow, test } from './support/app';
 
 const claudeFolders: Record<string, string> = { darwin: 'Library/Application Support', win32: 'AppData/Roaming' };
 const claudeFile = `${claudeFolders[process.platform] ?? '.config'}/Claude/claude_desktop_config.json`;
@@ -50,4 +50,7 @@ test('imports from two clients, shows a log, edits an entry and reloads from the
   await press(page, 'Connect Cursor');
   await press(page, 'Connect');
   await expect(page.getByRole('button', { name: 'Disconnect Cursor' })).toBeVisible();
+  await goTo(page, 'Servers');
+  await expect.poll(() => page.evaluate(() => localStorage.getItem('connect-hint-done'))).not.toBeNull();
+  await expect(page.getByRole('button', { name: 'Connect clients' })).toBeHidden();
 });

@@ -111,6 +111,14 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
       {plan && plan.candidates.length > 0 && (
         <CandidateList candidates={plan.candidates} skipped={skipped} onChange={setSkipped} />
       )}
+      {plainKeys > 0 && secrets?.unavailable && (
+        <Notice title={t('plainKeys', { count: plainKeys })}>{say(secrets.unavailable)}</Notice>
+      )}
+      {plainKeys > 0 && secrets && !secrets.unavailable && (
+        <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>
+          {t('moveKeys', { count: plainKeys })}
+        </Checkbox>
+      )}
       {plan && plan.problems.length > 0 && (
         <Notice tone="warning">
           {plan.problems.map((item, index) => (
@@ -120,14 +128,6 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
             </p>
           ))}
         </Notice>
-      )}
-      {plainKeys > 0 && secrets?.unavailable && (
-        <Notice title={t('plainKeys', { count: plainKeys })}>{say(secrets.unavailable)}</Notice>
-      )}
-      {plainKeys > 0 && secrets && !secrets.unavailable && (
-        <Checkbox checked={wantsKeychain} onChange={setWantsKeychain}>
-          {t('moveKeys', { count: plainKeys })}
-        </Checkbox>
       )}
       {plan && plan.files.length > 0 && (
         <p className={styles.files}>

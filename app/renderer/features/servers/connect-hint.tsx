@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { formatList } from '../../format';
 import { useCommand } from '../../hooks';
 import { goTo } from '../../navigation';
+import { useSnapshot } from '../../store';
 import { Button, IconButton } from '../../ui/button';
 import { Notice } from '../../ui/notice';
 
@@ -11,7 +12,8 @@ const doneKey = 'connect-hint-done';
 
 function Hint({ onDone }: { onDone(): void }): ReactNode {
   const { t } = useTranslation('servers');
-  const clients = useCommand('listClients', {}).data ?? [];
+  const sessions = useSnapshot(({ gateway }) => gateway.clients.length);
+  const clients = useCommand('listClients', {}, sessions).data ?? [];
   const inUse = clients.some(({ connected, online }) => connected || online);
   const names = clients.filter(({ installed }) => installed).map(({ name }) => name);
   useEffect(() => {
