@@ -52,6 +52,21 @@ test('a tool that the client hid stays hidden', async () => {
   expect(json('.gemini/settings.json').mcpServers.doforu.args.slice(-2)).toEqual(['--hide', 'db/crash']);
 });
 
+test('renaming a server keeps the name that a client’s entry knows it by', async () => {
+  const { home, call, connect, json } = await withClients({
+    db: fixtureServer(),
+    free: fixtureServer(['--tools', '1']),
+  });
+  home.write('.gemini/settings.json', { mcpServers: { db: fixtureServer([], { excludeTools: ['crash'] }) } });
+  await connect('gemini');
+  for (const name of ['db', 'free']) {
+    const { entry, version } = await call('readEntry', { name });
+    await call('saveServer', { name: `new-${name}`, entry, replace: { name, version } });
+  }
+  const servers = json('.doforu/mcp.json').mcpServers;
+  expect([servers['new-db'].serverName, servers['new-free'].serverName]).toEqual(['db', undefined]);
+});
+
 test('a file that git tracks is left alone', async () => {
   const { home, call, connect, json } = await withClients();
   const content = { mcpServers: { team: fixtureServer() } };

@@ -3,6 +3,7 @@ import type { HandlersOf } from '../../contract/command';
 import type { Change, configCommands } from '../../contract/commands/config';
 import type { Entry } from '../../contract/entry';
 import { fail, ProblemError } from '../../contract/problems';
+import { keepClientsWorking } from '../clients/rename';
 import { listBackups, readBackup } from '../files/backups';
 import { unifiedDiff } from '../files/diff';
 import { digest } from '../files/text';
@@ -16,7 +17,9 @@ import { switchTools } from './tool-switches';
 
 const versionOf = (entry: Entry): string => digest(JSON.stringify(entry));
 
-export function configHandlers({ config, host, secrets, settings }: Services): HandlersOf<typeof configCommands> {
+export function configHandlers(services: Services): HandlersOf<typeof configCommands> {
+  const { config, host, secrets, settings } = services;
+
   function editEntry(name: string, change: (entry: Entry) => Entry | null): Promise<Change> {
     config.editable(name);
     return config.edit(changeEntry(name, change));
@@ -53,7 +56,8 @@ export function configHandlers({ config, host, secrets, settings }: Services): H
         if (!current || versionOf(current) !== replace.version) fail('entry-changed', { name: replace.name });
       };
       const rename = replace && isNewName ? { from: replace.name, to: name } : undefined;
-      const saved = moveSecrets ? await moveKeysToKeychain(name, entry, secrets) : entry;
+      const named = rename ? await keepClientsWorking(rename.from, entry, services) : entry;
+      const saved = moveSecrets ? await moveKeysToKeychain(name, named, secrets) : named;
       const change = await config.edit((entries) => (check(entries), new Map([[name, saved]])), {
         rename,
         dropInvalid: true,
