@@ -76,7 +76,7 @@ test('the values of an env file are masked in the diff, and the plan says that t
     db: { command: 'db', envFile: 'db.env' },
     events: { url: 'https://example.invalid/sse' },
   });
-  home.write('.doforu/db.env', 'KEY=planted$X\n');
+  home.write('.doforu/db.env', '\uFEFF# The database\r\n  \r\nKEY=planted$X\r\n');
   await connect('claude-code');
   const plan = await disconnect();
   expect(JSON.stringify(plan)).not.toContain('planted');

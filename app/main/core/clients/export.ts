@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { isSseAddress, type Entry } from '../../contract/entry';
 import { message, type Message } from '../../contract/problems';
 import type { Definition } from '../config/definition';
+import { parseEnvFile } from '../config/env-file';
 import { expandHome, resolveArgument, variable } from '../config/paths';
 import { escapeLiteral, expand, referencesOf } from '../config/variables';
-import { blankBom } from '../files/jsonc';
 import { MEGABYTE, readText } from '../files/text';
 import type { Services } from '../services';
 import type { Client, Places } from './client';
@@ -57,7 +56,7 @@ export async function exportServer(
       ),
       MEGABYTE,
     );
-    const values = Object.entries(parseEnv(blankBom(text ?? '').trimStart()) as Record<string, string>);
+    const values = Object.entries(parseEnvFile(text ?? ''));
     entry.env = {
       ...Object.fromEntries(values.map(([key, value]) => [key, escapeLiteral(value, 'env')])),
       ...entry.env,
