@@ -18,7 +18,7 @@ electronLanguages: [en, en-US, en-GB, en_GB, zh-CN, zh_CN, zh-TW, zh_TW]
 extraResources:
   - from: mcp-servers
     to: mcp-servers
-    filter: ['*/index.js', 'package.json']
+    filter: ['*/index.js', '*/third-party-licenses.md', 'package.json']
   - LICENSE
 
 electronFuses:

@@ -3,6 +3,8 @@ import { defineConfig, type EnvironmentOptions, type Rolldown } from 'vite';
 
 // Everything but the native keychain addon is bundled, so the installed app and the npm package need no node_modules.
 const external = ['electron', '@napi-rs/keyring'];
+// The licences of what is bundled ask for their notices to travel with it.
+const license = { fileName: 'third-party-licenses.md' };
 
 function nodeBundle(outDir: string, input: Record<string, string>, output: Rolldown.OutputOptions): EnvironmentOptions {
   return {
@@ -14,6 +16,7 @@ function nodeBundle(outDir: string, input: Record<string, string>, output: Rolld
       outDir: `${import.meta.dirname}/${outDir}`,
       emptyOutDir: outDir.startsWith('out/'),
       target: 'node20',
+      license,
       rolldownOptions: { input, external, output },
     },
   };
@@ -32,7 +35,7 @@ export default defineConfig({
   plugins: [react()],
   builder: {},
   environments: {
-    client: { build: { outDir: source('out/renderer'), emptyOutDir: true, chunkSizeWarningLimit: 1000 } },
+    client: { build: { outDir: source('out/renderer'), emptyOutDir: true, chunkSizeWarningLimit: 1000, license } },
     main: nodeBundle(
       'out/main',
       { cli: source('app/main/cli/index.ts'), desktop: source('app/main/desktop/index.ts') },

@@ -4,9 +4,7 @@ import { processesIn } from '../../support/processes';
 
 export { expect };
 
-// Under Playwright's own switches the GPU process tries software GL and can die of it. A window that opens while it
-// restarts never draws a frame, and every click then waits in vain.
-const switches = ['--port', '0', '--disable-software-rasterizer'];
+const switches = ['--port', '0'];
 
 type Launch = (options?: { args?: string[]; cwd?: string }) => Promise<{ app: ElectronApplication; page: Page }>;
 
