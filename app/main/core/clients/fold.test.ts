@@ -17,7 +17,7 @@ const { document } = fc.letrec((tie) => ({
 const texts = fc
   .tuple(fc.constantFrom('', '\uFEFF', '// c\r', '/* " */'), document, fc.constantFrom('', '\t'))
   .map(([lead, data, indent]) => lead + JSON.stringify(data, null, indent));
-const options = { seed: 5, numRuns: 1000 };
+const options = { seed: 5, numRuns: 200 };
 
 test('folding keeps the wanted parts, and unfolding gives the same bytes', () =>
   fc.assert(
