@@ -1,5 +1,5 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type EnvironmentOptions, type Rolldown } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 
 // Everything but the native keychain addon is bundled, so the installed app and the npm package need no node_modules.
 const external = ['electron', '@napi-rs/keyring'];
@@ -28,11 +28,24 @@ const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 
 const bundledServer = (name: string): EnvironmentOptions =>
   nodeBundle(`mcp-servers/${name}`, { index: source(`mcp-servers/${name}/index.ts`) }, { minify: true });
 
+/** With this as its first line, V8 compiles the whole entry off the page's thread and caches all of it. */
+const compileEagerly: Plugin = {
+  name: 'compile-eagerly',
+  applyToEnvironment: ({ name }) => name === 'client',
+  generateBundle: {
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 export default defineConfig({
   root: 'app/renderer',
   base: './',
   logLevel: 'warn',
-  plugins: [react()],
+  plugins: [react(), compileEagerly],
   builder: {},
   environments: {
     client: { build: { outDir: source('out/renderer'), emptyOutDir: true, chunkSizeWarningLimit: 1000, license } },

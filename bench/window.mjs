@@ -19,10 +19,11 @@ async function timeLaunch(home, app) {
   const args = ['-r', join(import.meta.dirname, 'window/announce.cjs'), app, '--no-sandbox'];
   const began = Date.now();
   const child = spawn(electron, args, { cwd: home.dir, env: environment(home), stdio: ['ignore', 'pipe', 'ignore'] });
-  const usable = await new Promise((resolve) => {
+  const usable = await new Promise((resolve, reject) => {
+    setTimeout(reject, 10_000, new Error('The window never drew.')).unref();
     child.stdout.on('data', (text) => /usable/.test(text) && resolve(Number(/usable (\d+)/.exec(text)[1])));
   });
-  await sleep(1500);
+  await sleep(1000);
   await stop(child);
   await sleep(300);
   return usable - began;
@@ -34,15 +35,16 @@ async function launches() {
     ['Doforu with 12 servers', scratchHome(servers(12)), project],
   ];
   const times = subjects.map(() => []);
-  for (let round = 0; round < 9; round++) {
+  for (let round = 0; round < 21; round++) {
     for (const [index, [, home, app]] of subjects.entries()) times[index].push(await timeLaunch(home, app));
   }
   printTable(
-    ['Launch to usable', 'ms', 'Against empty'],
+    ['Launch to usable', 'ms', 'Against empty', 'The first launch, ms'],
     subjects.map(([name], index) => [
       name,
       figure(median(times[index])),
       `${(median(times[index]) / median(times[0])).toFixed(2)}×`,
+      figure(times[index][0]),
     ]),
   );
 }

@@ -31,9 +31,14 @@ export interface Background {
 }
 
 /** All that runs whether or not the window is open: the servers, the tray, the menu and notifications. */
-export function startBackground({ hidden, ...options }: Flags, window: MainWindow): Background {
+export function startBackground(
+  { hidden, ...options }: Flags,
+  window: MainWindow,
+  drawn: Promise<unknown> = Promise.resolve(),
+): Background {
   const host: Host = {
     ...processHost(),
+    mayStart: drawn,
     systemProxy: async (url) => proxyUrl(await session.defaultSession.resolveProxy(url)),
   };
   // A hidden start is a login item's or a bridge's, which the user did not type.
@@ -117,8 +122,11 @@ export function startBackground({ hidden, ...options }: Flags, window: MainWindo
     if (ignored.length > 0) warn(strings.alreadyRunning, strings.flagsIgnored(ignored.join(', ')));
   }
 
-  void followSnapshots(call, quitting.signal, onOutlook);
-  showMenu();
+  link.open();
+  void drawn.then(() => {
+    showMenu();
+    return followSnapshots(call, quitting.signal, onOutlook);
+  });
   window.onContextMenu = (at) => {
     const items = textMenu(strings, at);
     if (items.length > 0) Menu.buildFromTemplate(items).popup();

@@ -1,12 +1,22 @@
+import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
+import type { Background } from './background';
 import { parseFlags, type Flags } from './flags';
 import { serveCalls } from './ipc';
+import { launchPace, type LaunchPace } from './launch-pace';
 import { MainWindow } from './main-window';
 import { confineRenderer, registerRendererScheme } from './renderer-sandbox';
 
 // Another app is named Doforu; its data folder and its id are not ours.
 const appId = 'doforu-mcp';
+
+async function loadBackground(flags: Flags, window: MainWindow, pace: LaunchPace): Promise<Background> {
+  await pace.pageSent;
+  const { startBackground } = await import('./background');
+  await pace.assetsSent;
+  return startBackground(flags, window, pace.drawn);
+}
 
 /** Only what the window needs runs here. The rest loads while the renderer process starts. */
 async function start(flags: Flags): Promise<void> {
@@ -16,6 +26,9 @@ async function start(flags: Flags): Promise<void> {
     app.disableHardwareAcceleration();
     app.commandLine.appendSwitch('disable-software-rasterizer');
   }
+  // The page loads nothing from the network, so a process for it would only slow the launch and take memory.
+  const features = [app.commandLine.getSwitchValue('enable-features'), 'NetworkServiceInProcess2'];
+  app.commandLine.appendSwitch('enable-features', features.filter(Boolean).join());
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);
   // With no listener, Electron quits when the last window closes.
@@ -30,9 +43,7 @@ async function start(flags: Flags): Promise<void> {
   if (hidden) app.dock?.hide();
   else window.show();
 
-  const background = import('./background').then(({ startBackground }) =>
-    startBackground({ ...flags, hidden }, window),
-  );
+  const background = loadBackground({ ...flags, hidden }, window, hidden ? {} : launchPace());
   serveCalls(window, async (...call) => (await background).dispatch(...call));
   app.on('activate', () => window.show());
   // Chromium reorders the second instance's arguments, so it sends them parsed.
@@ -47,6 +58,7 @@ async function start(flags: Flags): Promise<void> {
 
 async function main(): Promise<void> {
   app.setPath('userData', join(app.getPath('appData'), appId));
+  enableCompileCache(join(app.getPath('userData'), 'compile-cache'));
   const flags = parseFlags(process.argv.slice(1), process.cwd());
   if (app.requestSingleInstanceLock(flags)) await start(flags);
   else app.quit();

@@ -12,6 +12,11 @@ export class StandingLink {
     this.#attachOrOwn = attachOrOwn;
   }
 
+  /** Attaches or owns ahead of the first call, which reports a failure. */
+  open(): void {
+    (this.#attempt ??= this.#attachOrOwn()).catch(() => {});
+  }
+
   /** A call that fails is never sent again, since it may have run. */
   readonly dispatch: Dispatch = async (name, input, options) => {
     if (this.#closed) return { ok: false, problem: message('app-quitting') };

@@ -12,18 +12,26 @@ import { Sidebar } from './sidebar';
 export function App(): ReactNode {
   const loaded = useStore(({ snapshot }) => snapshot !== undefined);
   const lost = useStore((store) => store.lost);
-  if (!loaded || lost?.code === 'unauthorized')
-    return <main className={styles.alone}>{lost ? <Lost problem={lost} /> : <Loading />}</main>;
+  if (lost && (!loaded || lost.code === 'unauthorized'))
+    return (
+      <main className={styles.alone}>
+        <Lost problem={lost} />
+      </main>
+    );
   return (
     <div className={styles.app}>
       <Sidebar />
       <main className={styles.main}>
         {lost && <LostBanner />}
-        <CurrentPage />
+        {loaded ? <CurrentPage /> : <Loading />}
       </main>
-      <Footer />
-      <CurrentDialog />
-      <CloseGuard />
+      {loaded && (
+        <>
+          <Footer />
+          <CurrentDialog />
+          <CloseGuard />
+        </>
+      )}
       <Toasts />
     </div>
   );

@@ -2,7 +2,7 @@ import { Activity, Blocks, Braces, Server, Settings, type LucideIcon } from 'luc
 import { useEffect, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { goTo, useNavigation, type PageId } from '../navigation';
-import { useSnapshot } from '../store';
+import { useStore } from '../store';
 import { Badge } from '../ui/badge';
 import styles from './sidebar.module.css';
 import logo from '../../../resources/icon.svg';
@@ -26,8 +26,9 @@ function goToNumberedPage(event: KeyboardEvent): void {
 export function Sidebar(): ReactNode {
   const { t } = useTranslation();
   const current = useNavigation(({ page }) => page);
-  const failing = useSnapshot(
-    ({ servers }) => servers.filter(({ state }) => state === 'failed' || state === 'needs-input').length,
+  const failing = useStore(
+    ({ snapshot }) =>
+      snapshot?.servers.filter(({ state }) => state === 'failed' || state === 'needs-input').length ?? 0,
   );
   useEffect(() => {
     window.addEventListener('keydown', goToNumberedPage);

@@ -56,6 +56,7 @@ export function createEnvironment(host: Host, timeoutMs = SHELL_TIMEOUT_MS): Env
   let current: Promise<Env> | undefined;
 
   async function read(): Promise<Env> {
+    await host.mayStart;
     const own = windows ? respell(host.env, host.env) : host.env;
     const timeout = AbortSignal.timeout(timeoutMs);
     const reading = windows

@@ -67,6 +67,8 @@ export function ServerList({ servers, usage, selected }: ServerListProps): React
     count: items.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
+    // Rows come with the first render, and not after a measurement.
+    initialRect: { width: innerWidth, height: innerHeight },
     overscan: 4,
     useFlushSync: false,
     // The row that holds the focus stays mounted wherever the list is scrolled.
