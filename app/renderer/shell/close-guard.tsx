@@ -1,12 +1,13 @@
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { desktop } from '../bridge';
 import { useDrafts } from '../features/config/drafts';
 import { useUnsaved } from '../features/servers/form/unsaved';
 import { formatList, shortPath } from '../format';
+import { onDemand } from '../on-demand';
 import { Button } from '../ui/button';
 
-const Dialog = lazy(async () => ({ default: (await import('../ui/dialog')).Dialog }));
+const Dialog = onDemand(async () => (await import('../ui/dialog')).Dialog);
 
 function unsavedNames(): string[] {
   const files = Object.entries(useDrafts.getState()).flatMap(([path, draft]) => (draft ? [shortPath(path)] : []));
@@ -35,21 +36,19 @@ export function CloseGuard(): ReactNode {
 
   if (names.length === 0) return null;
   return (
-    <Suspense>
-      <Dialog
-        size="sm"
-        title={t('closing.title')}
-        description={t('closing.text', { names: formatList(names) })}
-        onClose={() => setNames([])}
-        footer={
-          <>
-            <Button onClick={() => setNames([])}>{t('closing.stay')}</Button>
-            <Button variant="danger" onClick={discardAndClose}>
-              {t('closing.discard')}
-            </Button>
-          </>
-        }
-      />
-    </Suspense>
+    <Dialog
+      size="sm"
+      title={t('closing.title')}
+      description={t('closing.text', { names: formatList(names) })}
+      onClose={() => setNames([])}
+      footer={
+        <>
+          <Button onClick={() => setNames([])}>{t('closing.stay')}</Button>
+          <Button variant="danger" onClick={discardAndClose}>
+            {t('closing.discard')}
+          </Button>
+        </>
+      }
+    />
   );
 }

@@ -1,11 +1,10 @@
 import { ClipboardCopy, RotateCw, Trash2, X } from 'lucide-react';
-import { Suspense, useEffect, type ReactNode } from 'react';
+import { Fragment, useEffect, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ServerSummary, ServerUsage } from '../../../main/contract/commands/servers';
 import { closeServer, openServer, useNavigation } from '../../navigation';
 import { Badge } from '../../ui/badge';
 import { IconButton } from '../../ui/button';
-import { Loading } from '../../ui/empty-state';
 import { Menu } from '../../ui/menu';
 import { Switch } from '../../ui/switch';
 import { Tabs } from '../../ui/tabs';
@@ -86,12 +85,12 @@ export function ServerPane({ server, usage, tabs }: ServerPaneProps): ReactNode 
           label: t(`tabs.${value}`),
         }))}
       >
-        <Suspense key={name} fallback={<Loading />}>
+        <Fragment key={name}>
           {tab === 'overview' && <OverviewTab server={server} usage={usage} />}
           {tab === 'tools' && <tabs.tools server={server} />}
           {tab === 'logs' && <tabs.logs server={server} />}
           {tab === 'settings' && <SettingsTab server={server} />}
-        </Suspense>
+        </Fragment>
       </Tabs>
     </section>
   );

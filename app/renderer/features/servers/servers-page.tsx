@@ -1,8 +1,9 @@
 import { Download, Plus, SearchX, Server } from 'lucide-react';
-import { lazy, Suspense, useEffect, useRef, useState, type ComponentType, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ComponentType, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ServerSummary } from '../../../main/contract/commands/servers';
 import { openDialog, useNavigation } from '../../navigation';
+import { onDemand } from '../../on-demand';
 import { useSnapshot } from '../../store';
 import { Button } from '../../ui/button';
 import { EmptyState } from '../../ui/empty-state';
@@ -14,8 +15,8 @@ import { ServerList } from './server-list';
 import styles from './servers-page.module.css';
 import { useUsage } from './use-usage';
 
-const ServerPane = lazy(async () => ({ default: (await import('./server-pane')).ServerPane }));
-const FixDialog = lazy(async () => ({ default: (await import('./fixes/fix-dialog')).FixDialog }));
+const ServerPane = onDemand(async () => (await import('./server-pane')).ServerPane);
+const FixDialog = onDemand(async () => (await import('./fixes/fix-dialog')).FixDialog);
 
 /** The tabs that other features supply. */
 export type PaneTabs = Record<'tools' | 'logs', ComponentType<{ server: ServerSummary }>>;
@@ -119,13 +120,11 @@ export function ServersPage({ tabs }: { tabs: PaneTabs }): ReactNode {
         </div>
         {selected && (
           <div className={styles.paneSide}>
-            <Suspense>
-              <ServerPane server={selected} usage={usage.get(selected.name)} tabs={tabs} />
-            </Suspense>
+            <ServerPane server={selected} usage={usage.get(selected.name)} tabs={tabs} />
           </div>
         )}
       </div>
-      <Suspense>{fix && <FixDialog {...fix} />}</Suspense>
+      {fix && <FixDialog {...fix} />}
     </Page>
   );
 }
