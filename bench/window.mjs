@@ -1,14 +1,15 @@
-// The real Electron window: its launch, its cost in the tray, and its answers under load. Needs a display.
+// The real Electron window: its launch, its cost in the tray, its answers under load and its features. Needs a display.
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron } from '@playwright/test';
-import { figure, median, printTable, tree } from './measure.mjs';
+import { figure, median, printTable, time, tree } from './measure.mjs';
 import { benchServer, scratchHome, stop } from './subjects.mjs';
 
 const project = join(import.meta.dirname, '..');
+const fixture = join(project, 'test/fixtures/server.mjs');
 const electron = createRequire(import.meta.url)('electron');
 const { DISPLAY, XAUTHORITY } = process.env;
 const environment = (home) => ({ ...home.env, DISPLAY, XAUTHORITY });
@@ -71,7 +72,7 @@ async function inTheTray() {
 }
 
 async function underLoad() {
-  const flood = { command: process.execPath, args: [join(project, 'test/fixtures/server.mjs'), '--flood', '10000'] };
+  const flood = { command: process.execPath, args: [fixture, '--flood', '10000'] };
   const app = await open(scratchHome({ flood, ...servers(200) }));
   const page = await app.firstWindow();
   await page.getByText(/201 connected/).waitFor({ timeout: 120_000 });
@@ -117,4 +118,71 @@ async function underLoad() {
   await app.close();
 }
 
-for (const part of [launches, inTheTray, underLoad]) if (part.name === (process.argv[2] ?? part.name)) await part();
+/** From the click or key until the page shows the outcome. Playwright's own delay is included. */
+async function timeFeatures(size) {
+  const distinct = (prefix, fields) =>
+    Object.fromEntries(
+      Array.from({ length: size }, (_, index) => [
+        prefix + index,
+        { ...benchServer(0), env: { NAME: prefix + index }, ...fields },
+      ]),
+    );
+  const log = Array.from({ length: size * 25 }, (_, index) => `line ${index}`).join('\n');
+  const home = scratchHome({
+    talker: { command: process.execPath, args: [fixture, '--stderr', log] },
+    ...distinct('s'),
+  });
+  mkdirSync(join(home.dir, '.cursor'));
+  const cursor = { ...distinct('s'), ...distinct('off', { disabled: true }) };
+  writeFileSync(join(home.dir, '.cursor/mcp.json'), JSON.stringify({ mcpServers: cursor }, null, 2));
+  const app = await open(home);
+  const page = await app.firstWindow();
+  await page.getByText(`${size + 1} connected`).waitFor({ timeout: 120_000 });
+  await sleep(2000);
+
+  const times = {};
+  async function measure(name, target, text, outcome) {
+    await target.waitFor();
+    await sleep(500);
+    const shown = `document.body.innerText.includes(${JSON.stringify(outcome)})`;
+    times[name] = await time(async () => {
+      await (text ? target.fill(text) : target.dispatchEvent('click'));
+      await page.evaluate(
+        `new Promise(function look(done) { ${shown} ? done() : requestAnimationFrame(() => look(done)); })`,
+      );
+    });
+  }
+  const button = (name) => page.getByRole('button', { name, exact: true }).last();
+  const tab = (name) => page.getByRole('tab', { name });
+
+  await page.locator('[data-server="talker"]').click();
+  await measure('Open a log', tab('Logs'), '', `line ${size * 25 - 1}`);
+  await measure('Search a log', page.getByLabel('Search the log'), 'nothing', 'No line matches');
+  await tab('Settings').click();
+  await page.getByLabel('Arguments 3').fill('edited');
+  await measure('Save a server', button('Save'), '', 'Saved');
+  await button('Close').click();
+  await measure('Search the servers', page.locator('header input'), 'nothing', 'Clear');
+  await measure('Preview an import', button('Import'), '', `Import ${size} servers`);
+  await measure('Import', button(`Import ${size} servers`), '', `${size} off`);
+  await measure('List clients', button('Clients'), '', 'Direct');
+  await measure('Preview a connect', button('Connect Cursor'), '', '"doforu"');
+  await measure('Connect a client', button('Connect'), '', 'Disconnect');
+  await app.close();
+  return times;
+}
+
+async function features() {
+  const runs = [];
+  for (let round = 0; round < 3; round++) runs.push([await timeFeatures(20), await timeFeatures(200)]);
+  printTable(
+    ['In the window, ms', '20 servers', '200 servers'],
+    Object.keys(runs[0][0]).map((name) => [
+      name,
+      ...[0, 1].map((size) => figure(median(runs.map((run) => run[size][name])))),
+    ]),
+  );
+}
+
+for (const part of [launches, inTheTray, underLoad, features])
+  if (part.name === (process.argv[2] ?? part.name)) await part();
