@@ -213,3 +213,28 @@ test('a client needs a restart once it is connected', async () => {
   await connect('cursor');
   expect(await cursor()).toMatchObject({ connected: true, online: false, needsRestart: true });
 });
+
+test.each([
+  ['cursor', CURSOR, (servers) => JSON.stringify({ mcpServers: servers }, null, 1)],
+  ['codex', '.codex/config.toml', (servers) => stringify({ mcp_servers: servers }).replace('"hush-2"', "'hush-2'")],
+])('the diffs for %s show no key', async (client, file, format) => {
+  const { home, call, connect, json } = await withClients({
+    old: { url: 'https://u:hush-0@a.invalid', disabled: true },
+  });
+  const db = fixtureServer([], { env: { API_KEY: 'hush-1', PASSWORD: 'hush-2', MODE: 'plain' } });
+  home.write(file, format({ off: { command: 'a', enabled: false, args: ['--token', 'hush-3'] }, db }));
+  const plans = [await connect(client), await call('planUndo', {})];
+  for (const { diff } of plans.flatMap(({ files }) => files)) {
+    expect(diff).not.toContain('hush');
+    expect(diff).toContain('"plain"');
+  }
+  expect(json('.doforu/mcp.json').mcpServers.db).toMatchObject(db);
+});
+
+test('taking Doforu’s version of a drifted server keeps the client’s own settings', async () => {
+  const { home, call, apply, json } = await withClients({ db: { command: 'new', disabled: true } });
+  const file = '.claude.json';
+  home.write(file, { mcpServers: { db: { command: 'old', alwaysLoad: true } } });
+  await apply(call('planResolveDrift', { client: 'claude-code', server: 'db', keep: 'doforu' }));
+  expect(json(file).mcpServers.db).toEqual({ type: 'stdio', command: 'new', alwaysLoad: true });
+});

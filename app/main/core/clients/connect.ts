@@ -11,6 +11,7 @@ import { addServers, refuseProjectSource } from './import';
 import { originOf, updateJournal, type Origin } from './journal';
 import type { Found } from './listing';
 import { isReadWith } from './locate';
+import { maskDiff } from './mask';
 import { changesOf, isReadOnly, type Draft, type FileEdit } from './plans';
 import { isSame, valueAt } from './raw';
 import { readEntry } from './read-entry';
@@ -173,9 +174,11 @@ export async function planConnect(
     ...outcomes.flatMap(({ found: { name }, reason, cause }) => (reason ? { name, reason, cause } : [])),
   ];
   const origins = moving.map(({ found, definition }) => originOf(found, definition!, files.documents));
+  const entries = definitions.map(({ entry }) => entry);
 
   return {
-    files: added.size > 0 ? [{ path: config.state.path, diff: await config.preview(() => added) }] : [],
+    files:
+      added.size > 0 ? [{ path: config.state.path, diff: maskDiff(await config.preview(() => added), entries) }] : [],
     changes: await changesOf(files.documents, [
       ...moving.map((outcome) => replacement(outcome, services)),
       ...gateways.map(({ edit }) => edit),

@@ -33,7 +33,7 @@ export interface EntryEdit {
   original?: Document;
 }
 
-async function parse(client: Client, text: string, path: string): Promise<Raw> {
+export async function parseData(client: Client, text: string, path: string): Promise<Raw> {
   await yieldTurn();
   if (client.format === 'toml') return (await import('./toml')).parseToml(text, path);
   const data = parseJsonc(text, path);
@@ -48,7 +48,7 @@ export async function toDocument(client: Client, path: string, bytes: Buffer | u
       ? foldJson(bytes, client.parts, path)
       : unfolded(bytes?.toString() ?? ''),
   ]);
-  return { client, path, bytes, digest, folded, data: await parse(client, folded.text, path) };
+  return { client, path, bytes, digest, folded, data: await parseData(client, folded.text, path) };
 }
 
 const large = new Map<string, { stamp: string; data: Promise<Raw> }>();
@@ -112,7 +112,7 @@ export async function editDocument(document: Document, edits: EntryEdit[]): Prom
     else if (old) text = restoreMembers(text, at, new Set(values.keys()), listMembers(old, at));
     else text = editMembers(text, at, values);
   }
-  const data = await parse(client, text, path);
+  const data = await parseData(client, text, path);
   const paths = edits.map(({ at, name }) => [...at, name]);
   const wrong = isDeepStrictEqual(besides(data, paths), besides(document.data, paths))
     ? edits.find(({ value }, index) => !isSame(valueAt(data, paths[index]!), value))

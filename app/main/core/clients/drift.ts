@@ -7,8 +7,9 @@ import { exportServer } from './export';
 import { approvalsOf } from './gateway-entry';
 import { launchKey, launchKeys } from './identity';
 import type { Found } from './listing';
+import { maskDiff } from './mask';
 import { changesOf, type Draft } from './plans';
-import { valueAt, withoutUndefined } from './raw';
+import { entriesOf, valueAt, withoutUndefined } from './raw';
 import { isTracked, survey } from './survey';
 
 /** Gives the match of a client's entry in Doforu: the server that starts alike, else the one that shares its name. */
@@ -57,7 +58,8 @@ export async function planResolveDrift(
       (await config.preview(edit)) === diff
         ? config.edit(edit)
         : fail('client-file-changed', { path: config.state.path });
-    return { files: [{ path: config.state.path, diff }], changes: [], prepare };
+    const entries = [found, ...config.definitions].map(({ entry }) => entry);
+    return { files: [{ path: config.state.path, diff: maskDiff(diff, entries) }], changes: [], prepare };
   }
 
   const { path, at, name } = found;
@@ -71,8 +73,13 @@ export async function planResolveDrift(
   const entry = withLaunch(found.entry, twin.entry);
   const { raw, notes, secrets } = await exportServer({ ...twin, entry }, { client, at, name }, files.places, services);
   const own = withoutUndefined({ disabled: valueAt(found.raw, ['disabled']), ...approvalsOf(found) });
+  // Doforu knows nothing of a sandbox, for one, and so has no version of it to prefer.
+  const foreign = entriesOf(found.raw).filter(([key]) =>
+    found.notes.some(({ code, params }) => code === 'import-key-dropped' && params?.key === key),
+  );
+  const value = { ...Object.fromEntries(foreign), ...raw, ...own };
   return {
-    changes: await changesOf(files.documents, [{ path, at, name, value: { ...raw, ...own } }]),
+    changes: await changesOf(files.documents, [{ path, at, name, value }]),
     notes,
     secrets,
   };

@@ -7,8 +7,9 @@ import { digestBytes, holdsBytes, sameBytes } from '../files/bytes';
 import { unifiedDiff } from '../files/diff';
 import { digest } from '../files/text';
 import { realTarget, updateBytes } from '../files/write';
-import { editDocument, MAX_FILE_BYTES, type Document, type EntryEdit } from './document';
+import { editDocument, MAX_FILE_BYTES, parseData, type Document, type EntryEdit } from './document';
 import { updateJournal, type Journal } from './journal';
+import { maskDiff } from './mask';
 import { canonical, isSame, valueAt } from './raw';
 
 const PLAN_LIFE_MS = 15 * 60_000;
@@ -103,12 +104,13 @@ export class Plans {
     const spellings = secrets.map((secret) => JSON.stringify(secret).slice(1, -1)).sort((a, b) => b.length - a.length);
     const files = [...(draft.files ?? [])];
     for (const {
-      document: { path, folded },
+      document: { client, path, folded, data },
       shown,
     } of changes) {
       if (isReadOnly(path)) fail('file-read-only', { path });
       const diff = await unifiedDiff(path, folded.text, shown);
-      files.push({ path, diff: spellings.reduce((text, secret) => text.replaceAll(secret, MASK), diff) });
+      const hidden = spellings.reduce((text, secret) => text.replaceAll(secret, MASK), diff);
+      files.push({ path, diff: maskDiff(hidden, [data, await parseData(client, shown, path)]) });
     }
     const planId = randomUUID();
     this.#waiting.set(planId, draft);
