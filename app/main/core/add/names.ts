@@ -1,16 +1,16 @@
 import type { Entry } from '../../contract/entry';
+import { readContainer } from './container';
 
 const launchers =
   /^(npx|bunx|pnpx|uvx|pipx|dnx|npm|pnpm|yarn|bun|deno|node|tsx|uv|python[\d.]*|py|java|dotnet|go|cmd)$/;
 const subcommands = new Set(['run', 'exec', 'dlx', 'x', 'tool', '/c', 'mcp-remote']);
 /** Launchers' flags whose value is not the program. */
 const valueFlags = new Set(['--from', '--with', '--python', '--package', '--index', '--index-url', '--registry']);
-const containerSwitches = /^(-[dit]+|--(rm|init|interactive|tty|privileged|read-only)|-.*=.*)$/;
 const generic = /^(mcp|server|index|main|app|cli|dist|build|out|src|bin|lib|api|www|sse|latest|)$/;
 
 /** A name for an entry that came without one: its package, image, script or host. */
 export function guessName({ command = '', args = [], url }: Entry): string {
-  const target = url ?? program([command, ...args]);
+  const target = url ?? readContainer({ command, args }).image ?? program([command, ...args]);
   const host = /^https?:\/\/(?:[^/@]*@)?([^/:?#]+)/i.exec(target)?.[1];
   if (host === undefined) return nameFromPath(target);
   if (/^(localhost|[\d.]+|\[.*)$/.test(host)) return 'local';
@@ -34,21 +34,12 @@ export function nameFromPath(path: string): string {
 
 function program(words: string[]): string {
   const base = (word: string): string => word.replace(/^.*[\\/]|\.(exe|cmd)$/gi, '');
-  const [command = '', ...args] = words;
-  if (/^(docker|podman)$/.test(base(command))) {
-    for (let index = args.indexOf('run') + 1; index < args.length; index++) {
-      const word = args[index] ?? '';
-      if (!word.startsWith('-')) return word;
-      if (!containerSwitches.test(word)) index++;
-    }
-    return command;
-  }
   const isProgram = (word: string, index: number): boolean =>
     !word.startsWith('-') &&
     !launchers.test(base(word)) &&
     !subcommands.has(word.split('@')[0] ?? '') &&
     !valueFlags.has(words[index - 1] ?? '');
-  return words.find(isProgram) ?? command;
+  return words.find(isProgram) ?? words[0]!;
 }
 
 export function freeName(name: string, taken: Set<string>): string {

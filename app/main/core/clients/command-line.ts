@@ -1,5 +1,5 @@
-import { win32 } from 'node:path';
 import type { Entry } from '../../contract/entry';
+import { readContainer } from '../add/container';
 import { isFileAt, programLength } from '../add/program';
 import { splitCommands } from '../add/shell';
 
@@ -40,31 +40,12 @@ export function splitCommand(entry: Entry, home: string, folder = home): Entry {
   };
 }
 
-const DOCKER_SWITCH =
-  /^(?:-[ditPq]+|--(?:rm|init|interactive|tty|detach|privileged|read-only|quiet|publish-all|no-healthcheck|oom-kill-disable|sig-proxy|use-api-socket))$/;
-
-/** The variables that `docker run -e NAME` takes from its own environment. */
-function inheritedNames({ command = '', args = [] }: Entry): string[] {
-  const words = [command, ...args];
-  const program = words.findIndex((word) => /^(?:docker|podman|nerdctl)(?:\.exe)?$/i.test(win32.basename(word)));
-  const verb = words.findIndex((word, index) => index > program && (word === 'run' || word === 'exec'));
-  if (program < 0 || verb < 0) return [];
-  const names: string[] = [];
-  // What follows the image belongs to the server.
-  for (let index = verb + 1; words[index]?.startsWith('-'); index++) {
-    const word = words[index]!;
-    const [, attached] = /^(?:--env=|-[dit]*e=?)(.+)$/s.exec(word) ?? [];
-    if (attached) names.push(attached);
-    else if (/^(?:--env|-[dit]*e)$/.test(word)) names.push(words[++index] ?? '');
-    else if (/^(?:-\w|--[\w-]+)$/.test(word) && !DOCKER_SWITCH.test(word)) index++;
-  }
-  return names.filter((name) => /^[A-Za-z_]\w*$/.test(name));
-}
-
 /** Makes explicit what the server inherited from a shell or a client, since Doforu passes on little. */
 export function withInherited(entry: Entry): Entry {
   // An env file may hold the value, and an empty variable would hide it.
-  const names = entry.envFile ? [] : inheritedNames(entry).filter((name) => !Object.hasOwn(entry.env ?? {}, name));
+  const names = entry.envFile
+    ? []
+    : readContainer(entry).inherited.filter((name) => !Object.hasOwn(entry.env ?? {}, name));
   if (names.length === 0) return entry;
   return { ...entry, env: { ...entry.env, ...Object.fromEntries(names.map((name) => [name, `\${${name}}`])) } };
 }
