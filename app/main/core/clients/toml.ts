@@ -49,6 +49,8 @@ function splitStatements(text: string): Statement[] {
   return statements;
 }
 
+const isBlank = (statement?: Statement): boolean => statement?.text.trim() === '';
+
 const formatKey = (key: string): string => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key));
 
 function formatValue(value: unknown): string {
@@ -74,9 +76,25 @@ function statementsOf(statements: Statement[], entry: KeyPath): Statement[] {
   return found;
 }
 
+/** The index of the gap that `header` left, after the same table and comments as in `originals`. */
+function formerPlace(statements: Statement[], originals: Statement[], header: Statement): number {
+  const above = originals.slice(0, originals.indexOf(header));
+  const indexOf = ({ text }: Statement): number => statements.findLastIndex((one) => one.isHeader && one.text === text);
+  const neighbour = above.findLast((one) => one.isHeader && indexOf(one) >= 0);
+  const from = neighbour ? indexOf(neighbour) : -1;
+  const next = statements.findIndex((one, index) => index > from && one.isHeader);
+  const end = next < 0 ? statements.length : next;
+  let place = statements.slice(0, end).findLastIndex(({ path }) => path) + 1;
+  const lines = above.slice(above.findLastIndex(({ path }) => path) + 1);
+  // A blank line right above the header went with it.
+  if (isBlank(lines.at(-1))) lines.pop();
+  for (const { text } of lines) if (place < end && statements[place]!.text === text) place++;
+  return place;
+}
+
 /**
  * Sets the tables under `root`; `undefined` removes one. Every other line stays as it is.
- * With `original`, a table gets the text that it has there, comments included.
+ * With `original`, a table gets the text and the place that it has there, comments included.
  */
 export function editTables(text: string, root: string, edits: ReadonlyMap<string, unknown>, original = ''): string {
   const bom = text.startsWith('\uFEFF') ? '\uFEFF' : '';
@@ -101,12 +119,21 @@ export function editTables(text: string, root: string, edits: ReadonlyMap<string
     const old = statementsOf(originals, [root, name]);
     const header = `[${root}.${formatKey(name)}]`;
     const table = endLine(old[0]?.isHeader ? joined(old) : [header, ...assignments(value)].join(eol));
+    if (value !== undefined && own.length === 0 && old[0]?.isHeader) {
+      const place = formerPlace(statements, originals, old[0]);
+      const above = originals[originals.indexOf(old[0]) - 1];
+      const before = place > 0 && (!above || isBlank(above)) ? eol : '';
+      const after = place === 0 && statements[0]?.text.trim() ? eol : '';
+      if (place > 0) statements[place - 1]!.text = endLine(statements[place - 1]!.text);
+      statements.splice(place, 0, ...splitStatements(before + table + after));
+      continue;
+    }
     for (const statement of own) statement.text = '';
     if (value !== undefined && own[0]?.isHeader) own[0].text = table;
     else if (value !== undefined) appended.push(table);
     if (own[0]?.isHeader && value === undefined) {
       const gap = statements[statements.indexOf(own[0]) - 1] ?? statements[statements.indexOf(own.at(-1)!) + 1];
-      if (gap && !gap.text.trim()) gap.text = '';
+      if (gap && isBlank(gap)) gap.text = '';
     }
   }
   const addTable = (before: string, table: string): string =>
