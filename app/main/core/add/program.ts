@@ -19,7 +19,8 @@ export function programLength(words: string[], isFile: (path: string) => boolean
   for (let index = 1; index < paths.length; index++) {
     const word = words[index]!;
     if (ENDS_PATH.test(paths[index - 1]!) || STARTS_ARGUMENT.test(word)) break;
-    if (greedy || /[\\/]/.test(word) || PROGRAM_FILE.test(word)) length = index + 1;
+    // No shell could run a path with an unquoted space, so that text is no command line.
+    if (greedy || length > 1 || /[\\/]/.test(word) || PROGRAM_FILE.test(word)) length = index + 1;
   }
   return length;
 }

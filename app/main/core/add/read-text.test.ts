@@ -44,6 +44,7 @@ describe('a command line', () => {
     'npx -y notes-mcp',
     '\uFEFF  $ npx -y notes-mcp\r\n',
     'PS C:\\Users\\me> npx -y notes-mcp',
+    '& "npx" -y notes-mcp',
     'Run this:\n```bash\n# start it\nnpx -y notes-mcp # the server\n```\nThen restart.',
     '`npx -y notes-mcp`',
     'npx \\\n  -y \\ \r\n  notes-mcp',

@@ -57,7 +57,7 @@ async function readAny(text: string, { host, cwd }: ReadOptions): Promise<Found>
     return (await readJsonEntry(text, host)) ?? readSnippet(text, host);
 
   // The login shell's `PWD` is the home folder, which is not what the command means.
-  const commands = splitCommands(text.replace(/^[ \t]*(\$|%|>|❯|PS[^>\n]{0,200}>) +/gm, '')).map((words) =>
+  const commands = splitCommands(text.replace(/^[ \t]*((\$|%|>|❯|PS[^>\n]{0,200}>) +)?(& +)?/gm, '')).map((words) =>
     words.map((word) => word.replace(/\$\{PWD\}/gi, () => cwd ?? '${workspaceFolder}')),
   );
   const found = (await Promise.all(commands.map((words) => readClientCommand(words, host)))).filter(

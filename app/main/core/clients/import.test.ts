@@ -59,6 +59,7 @@ test('switches outside the entry count, and what is dropped is named', () => {
 
 test.each([
   ['/opt/My App/server', '/opt/My App/server', undefined],
+  ['/Applications/My App.app/Contents/MacOS/My App', '/Applications/My App.app/Contents/MacOS/My App', undefined],
   ['/opt/My App/server --stdio', '/opt/My App/server', ['--stdio']],
   ['C:\\Program Files\\nodejs\\node.exe main.js', 'C:\\Program Files\\nodejs\\node.exe', ['main.js']],
   ['/usr/local/bin/tool serve', '/usr/local/bin/tool', ['serve']],
@@ -135,4 +136,18 @@ test('a file that is said to be Doforu’s keeps its timeouts', async () => {
   expect((await call('dryRunImport', { client: 'doforu', file: home.write('s.json', servers) })).servers).toEqual(
     servers,
   );
+});
+
+test.each([
+  'k = 1\n\n# Notes\n[mcp_servers.a]\nx = 1\n\n# Other\n[other]\nk = 1\n\n[mcp_servers.b]\nx = 2\n# y = 3\n',
+  '[mcp_servers.a]\nx = 1\n\n[mcp_servers.a.env]\nK = "v"\n\n[mcp_servers.b]\nx = 2\n\n[other]\n',
+  'k = 1\r\n\r\n# A\r\n[mcp_servers.a]\r\nx = 1\r\n\r\n# B\r\n[mcp_servers.b]\r\nx = 2\r\n',
+])('a TOML table returns to its place, under its comment: %j', (text) => {
+  const all = (value) => new Map(['a', 'b'].map((name) => [name, value]));
+  expect(editTables(editTables(text, 'mcp_servers', all(undefined)), 'mcp_servers', all({}), text)).toBe(text);
+});
+
+test('a guess at a snippet’s dialect does not fix a transport', async () => {
+  const text = JSON.stringify({ mcpServers: { a: { command: 'a', timeout: 60 }, b: { url } } });
+  expect((await readSnippet(text, scratchHome().host)).servers.get('b')).toEqual({ url });
 });

@@ -67,7 +67,9 @@ function detect(data: Raw, given?: Client): Client {
   const client =
     (isOwn ? undefined : given) ??
     clients[at[0] === 'mcp' && bySign === 'opencode' ? bySign : (byRoot ?? bySign ?? 'doforu')];
-  return { ...client, sections: () => [{ at }] };
+  // One entry's sign is too little to make SSE of another's bare `url`.
+  const bareUrl = client === given || client.bareUrl === 'http' ? client.bareUrl : undefined;
+  return { ...client, bareUrl, sections: () => [{ at }] };
 }
 
 /** Entries cut from the middle of a file lack their outer braces. These go on the same lines, so errors keep theirs. */
