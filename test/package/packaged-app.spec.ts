@@ -1,8 +1,8 @@
 // Smoke test of what `npm run dist -- dir` built. PACKAGED_APP names another executable, such as an installed one.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium, expect, test as base } from '@playwright/test';
 import { createHome, projectDir, type Home } from '../support/home';
@@ -94,6 +94,20 @@ test('a client is given a command that needs no variables, and servers do not in
   await expect(doforu(home, 'doctor')).rejects.toMatchObject({ code: 1 });
   expect(home.read('seen')).toContain('HOME=');
   expect(home.read('seen')).not.toContain('ELECTRON');
+});
+
+test('compiled code is cached, but not for an AppImage, whose path changes on every start', async ({ home }) => {
+  test.skip(platform !== 'linux', 'An AppImage runs on Linux.');
+  async function cachesAfterRun(): Promise<boolean> {
+    const { page, quit } = await launch(home);
+    await expect(page.getByText('Connected', { exact: true })).toBeVisible();
+    await quit();
+    return existsSync(home.path('.config/doforu-mcp/compile-cache'));
+  }
+  Object.assign(home.env, { APPDIR: dirname(realpathSync(executable)), APPIMAGE: home.path('doforu.AppImage') });
+  expect(await cachesAfterRun()).toBe(false);
+  delete home.env.APPDIR;
+  expect(await cachesAfterRun()).toBe(true);
 });
 
 test('the package holds under 15 MB of its own, with the bundled servers outside the archive', () => {

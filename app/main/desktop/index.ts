@@ -1,6 +1,7 @@
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
+import { installation } from '../core/system/process-host';
 import type { Background } from './background';
 import { parseFlags, type Flags } from './flags';
 import { serveCalls } from './ipc';
@@ -58,7 +59,8 @@ async function start(flags: Flags): Promise<void> {
 
 async function main(): Promise<void> {
   app.setPath('userData', join(app.getPath('appData'), appId));
-  enableCompileCache(join(app.getPath('userData'), 'compile-cache'));
+  // The cache goes by path and is never pruned, and an AppImage is mounted at a new path on every start.
+  if (!installation.appImage) enableCompileCache(join(app.getPath('userData'), 'compile-cache'));
   const flags = parseFlags(process.argv.slice(1), process.cwd());
   if (app.requestSingleInstanceLock(flags)) await start(flags);
   else app.quit();
