@@ -28,7 +28,8 @@ export const test = base.extend<{ home: Home; launch: Launch }>({
       apps.push(app);
       const page = await app.firstWindow();
       page.on('pageerror', (error) => errors.push(String(error.stack)));
-      await page.locator('nav').waitFor();
+      // The sidebar is drawn before the servers are known, and the footer only after.
+      await page.locator('main + footer').waitFor();
       return { app, page };
     });
     for (const app of apps) await app.close();
