@@ -2,6 +2,8 @@ export const addMessages = {
   'add-empty': 'Give a command line, a URL, an install link, or the JSON or TOML from the server’s README.',
   'add-too-large': 'The text is longer than the limit of {{limit}}. Give only the part that describes the server.',
   'add-no-server': 'The text describes no server. A server needs a "command" or a "url".',
+  'add-yaml':
+    'The text is YAML, which Doforu does not read. Give the README’s JSON, or the command that starts the server.',
   'add-open-quote': 'A {{quote}} is opened and never closed. Check that the whole command was copied.',
   'add-shell-syntax':
     "The command uses {{syntax}}, which needs a shell, and servers start without one. Write the value out, or wrap the command in sh -c '…'.",

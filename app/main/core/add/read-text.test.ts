@@ -23,6 +23,9 @@ test.each([
 });
 
 test.each([
+  ['command = "npx"\nargs = ["-y", "notes-mcp"]\ntool_timeout_sec = 20', { ...npx, toolCallTimeoutMs: 20_000 }],
+  [`{\n  ...\n  "mcpServers": {\n    ...,\n    "notes": ${JSON.stringify(npx)},\n    …\n  }\n}`, npx],
+  ['"notes": { "command": "a", "args": ["...", "{ ... }"], ... }', { command: 'a', args: ['...', '{ ... }'] }],
   ['droid mcp add notes "npx -y notes-mcp"', npx],
   ['gemini mcp add notes npx -y notes-mcp --timeout 5000 --trust', { ...npx, toolCallTimeoutMs: 5000 }],
   [`opencode mcp add notes --global --url ${url}`, { transport: 'http', url }],
@@ -182,6 +185,9 @@ test.each([
   ['cursor://anysphere.cursor-deeplink/mcp/install?name=a&config=eyJjb2', 'add-bad-link'],
   ['vscode:mcp/install?%7B%2', 'add-bad-link'],
   ["claude mcp add-json n '{'", 'add-bad-json'],
+  ['mcpServers:\n  - name: notes\n    command: npx', 'add-yaml'],
+  ['"notes": { "command": "a", "args": ["b", ...] }', 'json-syntax'],
+  ['"notes": { "command": ... }', 'json-syntax'],
   ['claude mcp add n', 'add-incomplete'],
   ['claude mcp add --nope n x', 'add-unknown-option'],
   ['claude mcp add n -e A -- x', 'add-bad-pair'],
@@ -235,6 +241,8 @@ test('any text gives drafts or a coded refusal', async () => {
     '[mcp_servers.a]',
     '__proto__',
     'null',
+    '...',
+    'command = ',
     'npx',
     '/a',
   );

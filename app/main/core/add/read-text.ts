@@ -11,7 +11,7 @@ import type { Found } from './found';
 import { readLink } from './links';
 import { freeName, guessName } from './names';
 import { splitCommands } from './shell';
-import { readJsonEntry, readSnippet } from './snippet';
+import { readJsonEntry, readSnippet, readTomlEntry, withoutEllipses } from './snippet';
 
 const MAX_CHARACTERS = 256 * 1024;
 
@@ -53,8 +53,13 @@ async function readAny(text: string, { host, cwd }: ReadOptions): Promise<Found>
   if (/^([a-z][a-z+-]+:\/\/|vscode(-insiders)?:)(<[^<>]*>|[^\s<])*$/i.test(text)) return readLink(text, host);
   if (/^(localhost|127\.0\.0\.1):\d+(\/\S*)?$/.test(text)) return readLink(`http://${text}`, host);
   const firstLine = text.split('\n').find((line) => !/^\s*(#|$)/.test(line)) ?? '';
-  if (/^\s*([{[]|\/[/*]|["“][^"”]*["”]\s*:|(command|url|mcp_servers\S*) +=)/.test(firstLine))
-    return (await readJsonEntry(text, host)) ?? readSnippet(text, host);
+  if (/^\s*(command|url) +=/.test(firstLine)) return readTomlEntry(text, host);
+  if (/^\s*(mcpServers|servers|name|command|url):(\s|$)/.test(firstLine)) fail('add-yaml');
+  if (/^\s*(\[|mcp_servers\S* +=)/.test(firstLine)) return readSnippet(text, host);
+  if (/^\s*(\{|\/[/*]|["“][^"”]*["”]\s*:)/.test(firstLine)) {
+    const json = withoutEllipses(text);
+    return (await readJsonEntry(json, host)) ?? readSnippet(json, host);
+  }
 
   // The login shell's `PWD` is the home folder, which is not what the command means.
   const commands = splitCommands(text.replace(/^[ \t]*((\$|%|>|❯|PS[^>\n]{0,200}>) +)?(& +)?/gm, '')).map((words) =>

@@ -18,6 +18,31 @@ export async function readSnippet(text: string, host: Host, dialect?: Dialect): 
   return { servers: [...servers].map(([name, entry]) => ({ name, entry })), notes: problems };
 }
 
+/** The fields of one Codex entry, without their table's header. */
+export async function readTomlEntry(text: string, host: Host): Promise<Found> {
+  const { parseToml } = await import('../clients/toml');
+  // Parsed alone first, so that an error has the line that the user sees.
+  parseToml(text, 'The text');
+  const found = await readSnippet(`[mcp_servers.${UNNAMED}]\n${text}`, host);
+  return {
+    ...found,
+    servers: found.servers.map(({ name, entry }) => (name === UNNAMED ? { entry } : { name, entry })),
+  };
+}
+
+const TOKEN = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|[{}[\]]|:\s*(?:\.{3}|…)|(?:\.{3}|…),?/g;
+
+/** Drops each `...` that stands for other members of an object. One that stands for a value is still an error. */
+export function withoutEllipses(json: string): string {
+  const open: string[] = [];
+  return json.replace(TOKEN, (token) => {
+    if (token === '{' || token === '[') open.push(token);
+    else if (token === '}' || token === ']') open.pop();
+    else if (/^[.…]/.test(token) && open.at(-1) !== '[') return ' '.repeat(token.length);
+    return token;
+  });
+}
+
 export interface JsonSource {
   dialect?: Dialect;
   name?: string;

@@ -2,6 +2,7 @@ export const add = {
   'add-empty': '请提供命令行、URL、安装链接，或服务器 README 中的 JSON、TOML。',
   'add-too-large': '文本超过了 {{limit}} 的上限，请只提供描述服务器的部分。',
   'add-no-server': '文本中没有服务器。服务器需要 "command" 或 "url"。',
+  'add-yaml': '这段文本是 YAML，Doforu 无法读取。请提供 README 中的 JSON，或启动服务器的命令。',
   'add-open-quote': '引号 {{quote}} 没有闭合，请检查命令是否复制完整。',
   'add-shell-syntax':
     "命令用到了需要 shell 的 {{syntax}}，而服务器不经 shell 启动。请直接写出值，或用 sh -c '…' 包住命令。",
