@@ -6,7 +6,6 @@ export const clientsMessages = {
   'client-edit-failed': '{{path}} has a layout in which "{{name}}" cannot be edited safely, so it was left as it is',
   'client-plan-gone': 'That preview has expired. Try again',
   'client-not-connected': '{{client}} is not connected to Doforu',
-  'client-none-connected': 'No client is connected to Doforu',
   'client-nothing-to-undo': 'There is no change to a client to undo',
   'client-profile-unknown': 'There is no profile named "{{name}}"',
   'client-name-taken': '{{path}} has another server named "doforu". Rename it first',

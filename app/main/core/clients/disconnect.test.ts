@@ -110,3 +110,8 @@ test('Claude Desktop, which fails on a url, gets stdio entries only', async () =
     docs: { command: 'npx', args: ['-y', 'mcp-remote', 'https://example.invalid/mcp'] },
   });
 });
+
+test('disconnecting every client succeeds when none is connected', async () => {
+  const { stdout, code } = await runCli(scratchHome({}), ['disconnect']);
+  expect([stdout.trim(), code]).toEqual(['Nothing to change.', 0]);
+});

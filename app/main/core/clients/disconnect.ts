@@ -170,10 +170,8 @@ export async function planDisconnect(id: ClientId | undefined, services: Service
       plan.notes.push(toProblem(error));
     }
   }
-  if (plan.changes.length === 0 && plan.notes.length === 0) {
-    if (id) fail('client-not-connected', { client: clients[id].name });
-    fail('client-none-connected');
-  }
+  if (id && plan.changes.length === 0 && plan.notes.length === 0)
+    fail('client-not-connected', { client: clients[id].name });
   // Each edition of a client would repeat a note.
   const notes = [...new Map(plan.notes.map((note) => [note.message, note])).values()];
   return { ...plan, notes, moved: [...new Set(plan.moved)], gained: [...new Set(plan.gained)] };

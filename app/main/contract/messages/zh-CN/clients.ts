@@ -6,7 +6,6 @@ export const clients = {
   'client-edit-failed': '{{path}} 的写法导致无法安全修改“{{name}}”，因此未做改动',
   'client-plan-gone': '预览已过期，请重试',
   'client-not-connected': '{{client}} 尚未接入 Doforu',
-  'client-none-connected': '还没有客户端接入 Doforu',
   'client-nothing-to-undo': '没有可撤销的客户端改动',
   'client-profile-unknown': '没有名为“{{name}}”的方案',
   'client-name-taken': '{{path}} 中已有另一个名为“doforu”的服务器，请先给它改名',
