@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runCli, spawnCli } from '../../../test/support/cli';
 import { scratchHome, serve } from '../../../test/support/doforu';
-import { fixtureServer } from '../../../test/support/fixture-server';
+import { fixtureServer, quotingServer } from '../../../test/support/fixture-server';
 import type { Home } from '../../../test/support/home';
 import { startsIn } from '../../../test/support/pool';
 
@@ -192,4 +192,12 @@ test('a server that is unknown because its file is broken or not approved says s
   expect(await logs()).toContain(`${file} are not approved`);
   home.write('.doforu/mcp.json', '{ "one": { "command" "x" } }');
   expect(await logs()).toMatch(/line 1, column \d+/i);
+});
+
+test('call keeps the digits of a 64-bit integer, with and without an owner', async () => {
+  const home = scratchHome({ a: quotingServer });
+  const call = async () => (await runCli(home, ['call', 'a', 'quote', '{"id":1234567890123456789}'])).stdout;
+  expect(await call()).toContain('{"id":1234567890123456789}');
+  await serve(home);
+  expect(await call()).toContain('{"id":1234567890123456789}');
 });

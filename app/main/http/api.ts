@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import sirv from 'sirv';
 import type { Dispatch } from '../contract/dispatch';
 import { fail, toProblem, type Reply } from '../contract/problems';
+import { parseExactly } from '../core/exact-integers';
 import { MAX_MESSAGE_BYTES } from '../core/protocol';
 import { readBody } from './body';
 import { refuse, sendReply } from './reply';
@@ -25,7 +26,7 @@ export interface Api {
 async function readInput(request: IncomingMessage, limit: number): Promise<unknown> {
   const text = new TextDecoder().decode(await readBody(request, limit));
   try {
-    return text.trim() ? JSON.parse(text) : {};
+    return text.trim() ? parseExactly(text) : {};
   } catch {
     fail('body-not-json');
   }

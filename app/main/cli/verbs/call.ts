@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { ContentBlock, ToolResult } from '../../contract/commands/gateway';
+import { parseExactly } from '../../core/exact-integers';
 import { clientFolder } from '../client-folder';
 import { print } from '../output';
 import { approveCommands, withDoforu } from '../session';
@@ -9,7 +10,7 @@ import { APPROVE_OPTION, JSON_OPTION, verb, type VerbOptions } from '../verb';
 
 function parseArguments(json: string): Record<string, unknown> {
   try {
-    const value: unknown = JSON.parse(json);
+    const value = parseExactly(json);
     if (value && typeof value === 'object' && !Array.isArray(value)) return value as Record<string, unknown>;
   } catch {
     // The parser's own message quotes the text, which may hold a secret.

@@ -3,9 +3,9 @@ import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectedClient } from '../../contract/commands/gateway';
 import { message, toProblem, type Problem } from '../../contract/problems';
+import { keepIntegersExact } from '../exact-integers';
 import { MAX_MESSAGE_BYTES, MESSAGE_LIMIT } from '../protocol';
 import { META } from './envelope';
-import { keepArgumentsExact } from './exact-arguments';
 import { LegacyEndpoint } from './legacy';
 import { ModernEndpoint } from './modern';
 import type { Arrival, Parts } from './parts';
@@ -43,7 +43,7 @@ function parseBody(bytes: Buffer): RpcMessage | RpcMessage[] {
   }
   const isValid = Array.isArray(body) ? body.length > 0 && body.every(isRpcMessage) : isRpcMessage(body);
   if (!isValid) throw new Refusal(400, message('message-not-rpc'));
-  keepArgumentsExact(body as RpcMessage, text);
+  keepIntegersExact(body, text, 'params', 'arguments');
   return body as RpcMessage | RpcMessage[];
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { quotingServer } from '../../../../test/support/fixture-server';
 import { openGateway, parsed, talkativeServer, type Era } from '../../../../test/support/gateway';
 
 const eras: Era[] = ['legacy', 'modern'];
@@ -148,20 +149,14 @@ test('progress and an open question keep a call alive, and silence ends it', asy
   await expect.poll(() => gateway.stateOf('a')).toMatchObject({ cancelled: 1 });
 });
 
-/** Answers a call with the line that carried it. */
-const quotingServer = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, params } = JSON.parse(line);
-  const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } };
-  const result = { ...hello, tools: [{ name: 'quote', inputSchema: { type: 'object' } }], content: [{ type: 'text', text: line }] };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
-})`;
-
-test.runIf('rawJSON' in JSON)('a 64-bit integer in the arguments reaches the server with all its digits', async () => {
-  const gateway = await openGateway({ a: { command: process.execPath, args: ['-e', quotingServer] } });
+test('a 64-bit integer reaches the server, and comes back, with all its digits', async () => {
+  const gateway = await openGateway({ a: quotingServer });
   const { send } = await gateway.rawSession();
   const input = '{"id":1234567890123456789,"more":[-9007199254740993,0.5,"1234567890123456789"]}';
   const response = await send(
     `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"mcp__a__quote","arguments":${input}}}`,
   );
-  expect(((await response.json()) as any).result.content[0].text).toContain(`"arguments":${input}`);
+  const answer = await response.text();
+  expect(JSON.parse(answer).result.content[0].text).toContain(`"arguments":${input}`);
+  expect(answer).toContain(`"arguments":${input}`);
 });

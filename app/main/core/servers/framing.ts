@@ -1,4 +1,5 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
+import { keepIntegersExact } from '../exact-integers';
 import { LineSplitter } from '../logs/line-splitter';
 import { keepResultBytes } from '../result-bytes';
 
@@ -22,7 +23,9 @@ function parseMessages(text: string): JSONRPCMessage[] | undefined {
   try {
     const value: unknown = JSON.parse(text);
     const messages: unknown[] = Array.isArray(value) ? value : [value];
-    return messages.every(isMessage) ? messages : undefined;
+    if (!messages.every(isMessage)) return undefined;
+    keepIntegersExact(value, text, 'result', 'structuredContent');
+    return messages;
   } catch {
     return undefined;
   }
