@@ -81,11 +81,12 @@ async function rivalWriters(random) {
     await Promise.all(writers.map((write, turn) => sleep(turn === 1 ? 0 : random() * 80).then(() => write(index))));
   await stop(owner);
 
-  const found = Object.keys(JSON.parse(read(home.config)).mcpServers).toSorted();
-  const expected = ['kept', ...names.flatMap((index) => [`window${index}`, `editor${index}`])].toSorted();
+  const found = Object.keys(JSON.parse(read(home.config)).mcpServers);
+  const expected = ['kept', ...names.flatMap((index) => [`window${index}`, `editor${index}`])];
+  const lost = [...found, ...expected].filter((name) => found.includes(name) !== expected.includes(name));
   check(
-    found.join() === expected.join(),
-    `90 edits at once from the window, the command line and an editor: ${found.length} of ${expected.length} entries`,
+    lost.length === 0,
+    `90 edits at once from the window, the command line and an editor, lost: ${lost.join() || 'none'}`,
   );
 }
 

@@ -14,7 +14,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail, ProblemError } from '../../contract/problems';
 import { keepBackup } from './backups';
-import { holdsBytes, sameBytes } from './bytes';
+import { holdsBytes, sameBytes, stampOf } from './bytes';
 import { withFileLock } from './lock';
 import { checkSize, errorCode, readBytes } from './text';
 
@@ -66,9 +66,12 @@ async function writeReplacement(temporary: string, target: string, bytes: Buffer
   }
 }
 
-/** False when the file is in use: on Windows a virus scanner or an indexer holds one for a moment. */
-function replace(temporary: string, target: string): boolean {
+/** False when the file no longer has `stamp`, or is in use: on Windows a virus scanner holds one for a moment. */
+function replace(temporary: string, target: string, stamp: string): boolean {
   try {
+    // Waits for the folder's lock. An editor's rename can hold that for milliseconds before it shows.
+    renameSync(temporary, temporary);
+    if (stampOf(target) !== stamp) return false;
     renameSync(temporary, target);
     return true;
   } catch (error) {
@@ -97,7 +100,8 @@ export async function updateBytes(
         await writeReplacement(temporary, target, after);
         if (before) await keepBackup(home, path, before);
         // Editors know nothing of the lock.
-        if ((await holdsBytes(path, before)) && replace(temporary, target)) return { before, after };
+        const stamp = stampOf(target);
+        if ((await holdsBytes(path, before)) && replace(temporary, target, stamp)) return { before, after };
       } finally {
         if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
       }
