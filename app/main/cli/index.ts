@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
 import { toProblem } from '../contract/problems';
+import { exitSoon } from './exit';
 import { warn } from './output';
 import { evidenceLines } from './status-text';
 
@@ -24,7 +25,7 @@ async function main(words: string[]): Promise<void> {
 }
 
 // A reader such as `head` has seen enough. The watchdog ends any server.
-process.stdout.on('error', () => process.exit());
+process.stdout.on('error', exitSoon);
 
 main(verbFirst(process.argv.slice(2))).catch((error: unknown) => {
   const problem = toProblem(error);

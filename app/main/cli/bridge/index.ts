@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { message as say, ProblemError } from '../../contract/problems';
 import { ByteLineSplitter } from '../../core/logs/line-splitter';
 import { LIST_KINDS, MAX_MESSAGE_BYTES } from '../../core/protocol';
+import { within } from '../../core/system/waiting';
 import { NotOwnerError, type OwnerLink } from '../../http/link';
 import { refuseLongLine, send, write } from './client-pipes';
 import {
@@ -104,7 +105,7 @@ export class Bridge {
     this.input.flush();
     const pending = [...this.#inFlight].filter(([, { method }]) => method !== 'subscriptions/listen');
     for (const [delivery, message] of pending) if (isQuery(message)) await delivery;
-    await Promise.race([Promise.all(pending.map(([delivery]) => delivery)), delay(LAST_ANSWERS_MS)]);
+    await within(LAST_ANSWERS_MS, Promise.all(pending.map(([delivery]) => delivery)));
   }
 
   /** Ends the session, which cancels what is still running. */
@@ -112,7 +113,7 @@ export class Bridge {
     const ending = this.#channel?.then((channel) =>
       channel.session ? this.#exchange(channel, { method: 'DELETE', onMessage: ignore }) : undefined,
     );
-    await Promise.race([ending?.catch(ignore), delay(LAST_ANSWERS_MS)]);
+    if (ending) await within(LAST_ANSWERS_MS, ending.catch(ignore));
   }
 
   async #deliver(
@@ -220,7 +221,7 @@ export class Bridge {
   /** Only a message from the client starts one. */
   async #awaitOwner(): Promise<void> {
     do {
-      await delay(OWNER_POLL_MS);
+      await delay(OWNER_POLL_MS, undefined, { ref: false });
       const link = await this.owner.find().catch(ignore);
       link?.close();
       if (link) await this.#open().catch(ignore);

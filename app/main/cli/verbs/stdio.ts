@@ -5,6 +5,7 @@ import { Bridge } from '../bridge';
 import { holdUntilDrained } from '../bridge/client-pipes';
 import { ownerFor } from '../bridge/owner';
 import { clientFolder } from '../client-folder';
+import { exitSoon } from '../exit';
 import { verb, type VerbOptions } from '../verb';
 import { requireNamedFile } from '../wanted-file';
 
@@ -59,7 +60,8 @@ async function runBridge(options: StdioOptions): Promise<void> {
   });
   await bridge.close();
   await owner.close?.();
-  process.stdout.write('', () => process.exit());
+  process.stdin.destroy();
+  process.stdout.write('', exitSoon);
 }
 
 export function register(program: Command): void {
