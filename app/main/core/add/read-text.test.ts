@@ -26,6 +26,7 @@ test.each([
   ['command = "npx"\nargs = ["-y", "notes-mcp"]\ntool_timeout_sec = 20', { ...npx, toolCallTimeoutMs: 20_000 }],
   [`{\n  ...\n  "mcpServers": {\n    ...,\n    "notes": ${JSON.stringify(npx)},\n    …\n  }\n}`, npx],
   ['"notes": { "command": "a", "args": ["...", "{ ... }"], ... }', { command: 'a', args: ['...', '{ ... }'] }],
+  ['"notes": { /* a " or [ */ "command": "a...b",\n ... }', { command: 'a...b' }],
   ['droid mcp add notes "npx -y notes-mcp"', npx],
   ['gemini mcp add notes npx -y notes-mcp --timeout 5000 --trust', { ...npx, toolCallTimeoutMs: 5000 }],
   [`opencode mcp add notes --global --url ${url}`, { transport: 'http', url }],

@@ -1,3 +1,4 @@
+import { createScanner } from 'jsonc-parser';
 import type { Dialect } from '../../contract/commands/clients';
 import { fail, ProblemError } from '../../contract/problems';
 import { looksLikeEntry } from '../clients/listing';
@@ -30,17 +31,21 @@ export async function readTomlEntry(text: string, host: Host): Promise<Found> {
   };
 }
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|[{}[\]]|:\s*(?:\.{3}|…)|(?:\.{3}|…),?/g;
-
 /** Drops each `...` that stands for other members of an object. One that stands for a value is still an error. */
 export function withoutEllipses(json: string): string {
+  const scanner = createScanner(json, true);
   const open: string[] = [];
-  return json.replace(TOKEN, (token) => {
-    if (token === '{' || token === '[') open.push(token);
-    else if (token === '}' || token === ']') open.pop();
-    else if (/^[.…]/.test(token) && open.at(-1) !== '[') return ' '.repeat(token.length);
-    return token;
-  });
+  const amongMembers = new Set<number>();
+  for (let previous = ''; scanner.getPosition() < json.length;) {
+    scanner.scan();
+    const at = scanner.getTokenOffset();
+    const first = json.charAt(at);
+    if (first === '{' || first === '[') open.push(first);
+    else if (first === '}' || first === ']') open.pop();
+    else if (open.at(-1) !== '[' && previous !== ':') amongMembers.add(at);
+    previous = first;
+  }
+  return json.replace(/(?:\.{3}|…),?/g, (dots, at: number) => (amongMembers.has(at) ? ' '.repeat(dots.length) : dots));
 }
 
 export interface JsonSource {
